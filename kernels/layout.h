@@ -1,0 +1,160 @@
+// Everything that host and device share: the encoding of a scene, and the structs that kernels take.
+//
+// RECORDS. One float buffer, in rows of four, holds every number of a scene. An instruction at row r owns:
+//   r-5 … r-3  with WORD_MATRIX only: the rows of a matrix that is applied after the centre is subtracted
+//   r-2        the low corner of its box, and its reach
+//   r-1        the high corner of its box, and the row of its material
+//   r          its centre, and its rounding, which is subtracted from the value
+//   r+1 …      parameters, as the shape's file packs them
+// The *reach* is the value above which an operand can no longer move the surface; outside its box it is above that.
+//
+// TAPE. A list of two-integer words that drives an accumulator, which starts empty (+FAR):
+//   x  row << KIND_BITS | kind
+//   y  the float k of a smooth joint, with WORD_* flags in its lowest bits
+// A shape does `accumulator = min or max(accumulator, ±shape(p))`. OPEN stacks the accumulator and starts an empty one,
+// and CLOSE joins that to the stacked one as a shape would be. Negations and offsets are pushed down to the shapes, so
+// `a - (b + c)` is `min a, OPEN, max -b, max -c, CLOSE max`, and an empty negated group is -FAR.
+// Leaving out a word whose box a point misses never moves the surface there.
+//
+// CELLS. A flat grid, each cell one integer: a CELL_* tag and an offset into the pool. A surface cell points to its
+// tape, a branch to its 4³ children.
+#ifndef ISOMARCH_LAYOUT_H
+#define ISOMARCH_LAYOUT_H
+
+#include "kernels/portable.h"
+
+BEGIN_PORTABLE
+
+enum { ROW_MATRIX = -5, ROW_LOW = -2, ROW_HIGH = -1 };
+
+enum {
+  KIND_OPEN,         // With WORD_WARP it moves the point too. Row 1: (WARP_*, parameters).
+  KIND_CLOSE,        // Shares its OPEN's record, as PAINT does.
+  KIND_PAINT,        // Closes a region, which changes only the material.
+  KIND_DISPLACE,     // Adds to the accumulator. Row 1: (row of the expression, scale of the point, of the result).
+  KIND_FORMULA,      // A shape. Row 1: likewise.
+  KIND_FIRST_SHAPE,  // The files of kernels/shapes follow, in the order of their names.
+  KIND_BITS = 6,
+};
+
+enum {
+  WORD_MAX = 1 << 0,
+  WORD_NEGATED = 1 << 1,
+  WORD_CHAMFER = 1 << 2,
+  WORD_LAST = 1 << 3,
+  WORD_MATRIX = 1 << 4,
+  WORD_CUT = 1 << 5,        // An operand, other than the first, of a difference or an intersection.
+  WORD_INTERSECT = 1 << 6,  // Of the latter.
+  WORD_HARD_CUT = 1 << 7,   // Of a hard difference, whose k is just large enough to remove a skin.
+  WORD_WARP = 1 << 8,
+  WORD_REGION = 1 << 9,  // Part of a paint region, which marching skips.
+  WORD_FLAGS = (1 << 10) - 1,
+  /// The flags that say how an operand is joined.
+  WORD_JOINT = WORD_MAX | WORD_CHAMFER | WORD_CUT | WORD_INTERSECT | WORD_HARD_CUT,
+};
+
+enum {
+  WARP_TWIST,  // Row 1: (…, radians for each unit of y)
+  WARP_BEND,   // Row 1: (…, radius, x added for this turn of the circle)
+  WARP_TILE,   // Row 2: period, 0 for none. Rows 3 and 4: the children's box. Row 5: the middle of a period.
+};
+
+/// An expression is a formula or a graph of noises in postfix order, one row an operation: (EXPR_*, parameters).
+enum {
+  EXPR_END,
+  // These push a value. Noises have (…, frequency, seed, octaves) and a second row with NoiseRow's fields.
+  EXPR_CONSTANT,
+  EXPR_COORDINATE,
+  EXPR_PERLIN,
+  EXPR_RIDGED,
+  EXPR_VORONOI,
+  // These change the top one.
+  EXPR_NEGATE,
+  EXPR_ABS,
+  EXPR_SQUARE,
+  EXPR_INTEGER_POWER,
+  EXPR_RECIPROCAL,
+  EXPR_SQRT,
+  EXPR_EXP,
+  EXPR_LOG,
+  EXPR_SIN,  // (…, phase)
+  EXPR_UNWARP,
+  // These join the top two; those with an order swap them first where their parameter is 1.
+  EXPR_ADD,
+  EXPR_MULTIPLY,
+  EXPR_MIN,
+  EXPR_MAX,
+  EXPR_ATAN2,
+  // These take the top three.
+  EXPR_SELECT,  // (…, lower, upper, falloff)
+  EXPR_WARP,    // (…, amount): moves the point until EXPR_UNWARP.
+};
+
+enum { EXPRESSION_STACK = 16, EXPRESSION_WARPS = 4 };
+
+typedef struct {
+  float lacunarity;
+  float gain;  // The persistence of a Perlin noise.
+  float offset;
+  /// The most that the whole expression changes when this noise changes by 1, times the number of its noises.
+  float influence;
+} NoiseRow;
+
+/// Rows of a material.
+enum {
+  MATERIAL_COLOR,     // colour, roughness
+  MATERIAL_EMISSION,  // emission, metallic
+  MATERIAL_OPTICS,    // transmission, ior, specular, clearcoat
+  MATERIAL_INTERIOR,  // absorption for each unit of length, shadow catcher
+  MATERIAL_PATTERNS,  // With FEATURE_PATTERNS: rows of the colour's and the roughness's pattern, warps above it
+  MATERIAL_FRAME,     // With a pattern: three rows that take a point to the frame of the node that names it
+};
+
+/// A pattern's first row is (PATTERN_*, stops, row of the noise). Each stop is (colour, value).
+/// A checker has two stops, and then a row with the inverse of its size.
+enum { PATTERN_X, PATTERN_Y, PATTERN_Z, PATTERN_RADIUS, PATTERN_TRAP, PATTERN_NOISE, PATTERN_CHECKER };
+
+/// Rows are stored in the float buffer with a high bit set, since denormal floats may be flushed. Row 0 means none.
+FUNCTION float row_as_float(uint row) { return as_float(row | 0x40000000u); }
+FUNCTION uint float_as_row(float stored) { return as_uint(stored) & 0x3fffffffu; }
+
+FUNCTION uint word_kind(uint2 word) { return word.x & ((1u << KIND_BITS) - 1u); }
+FUNCTION uint word_row(uint2 word) { return word.x >> KIND_BITS; }
+FUNCTION float word_blend(uint2 word) { return as_float(word.y & ~(uint)WORD_FLAGS); }
+
+enum {
+  CELL_OUTSIDE = 0,
+  CELL_INSIDE = 1,
+  CELL_SURFACE = 2,
+  CELL_BRANCH = 3,
+  CELL_TAG_BITS = 2,
+  /// Children of a node, and work-items in a group of the kernels that build cells.
+  CELL_CHILDREN = 64,
+};
+
+/// Where the cells lie.
+typedef struct {
+  float4 corner;  // w: the side of a cell
+  uint cells_x, cells_y, cells_z;
+  uint outer_tape;  // A cell, as a tagged integer, for all space outside the grid.
+} Grid;
+
+/// A cube that is about to be split, with its tape.
+typedef struct {
+  float4 corner;  // In cells; w: its side
+  uint tape, length;
+  uint slot;  // The integer of the grid or, with SLOT_IN_POOL, of the pool that points to it.
+  uint padding;
+} Node;
+
+#define SLOT_IN_POOL 0x80000000u
+
+/// What the building kernels count. Both may pass their buffer's capacity, which tells the host to grow it.
+typedef struct {
+  uint pool_words;
+  uint nodes;
+} BuildCounts;
+
+END_PORTABLE
+
+#endif

@@ -1,0 +1,80 @@
+// Lets a file compile as OpenCL C and as C++. Such a file writes `vec3(a, b, c)` and uses no swizzles, because in C++
+// `(float3)(a, b, c)` silently means (c, c, c).
+#ifndef ISOMARCH_PORTABLE_H
+#define ISOMARCH_PORTABLE_H
+
+#ifdef __OPENCL_VERSION__
+
+#define GLOBAL __global
+// Forced, so that private structs passed by pointer stay in registers.
+#define FUNCTION static inline __attribute__((always_inline))
+#define vec2(x, y) ((float2)((x), (y)))
+#define vec3(x, y, z) ((float3)((x), (y), (z)))
+#define vec4(x, y, z, w) ((float4)((x), (y), (z), (w)))
+#define BEGIN_PORTABLE
+#define END_PORTABLE
+
+#else
+
+#include <glm/common.hpp>
+#include <glm/geometric.hpp>
+#include <glm/vec2.hpp>
+#include <glm/vec3.hpp>
+#include <glm/vec4.hpp>
+
+#include <bit>
+#include <cmath>
+#include <cstdint>
+
+#define GLOBAL
+#define FUNCTION inline
+#define BEGIN_PORTABLE namespace isomarch::device {
+#define END_PORTABLE }
+
+namespace isomarch::device {
+
+// NOLINTBEGIN(readability-identifier-naming): OpenCL's names.
+using uint = std::uint32_t;
+using uint2 = glm::uvec2;
+using float2 = glm::vec2;
+using float3 = glm::vec3;
+using float4 = glm::vec4;
+using vec2 = float2;
+using vec3 = float3;
+using vec4 = float4;
+// NOLINTEND(readability-identifier-naming)
+
+using glm::clamp, glm::max, glm::min, glm::mix;
+using std::acos, std::atan2, std::copysign, std::cos, std::exp, std::fabs, std::floor, std::log, std::pow, std::sin,
+    std::sqrt;
+
+inline float2 fabs(float2 v) { return glm::abs(v); }
+inline float3 fabs(float3 v) { return glm::abs(v); }
+inline float rsqrt(float x) { return 1.0f / std::sqrt(x); }
+inline uint as_uint(float x) { return std::bit_cast<uint>(x); }
+inline float as_float(uint x) { return std::bit_cast<float>(x); }
+
+}  // namespace isomarch::device
+
+#endif
+
+BEGIN_PORTABLE
+
+#define PI_F 3.14159265f
+/// Stands for infinity, which some compilers assume away. Its square is still a float.
+#define FAR 1e18f
+/// Keeps a divisor from zero.
+#define SLIVER 1e-30f
+
+FUNCTION float3 xyz(float4 v) { return vec3(v.x, v.y, v.z); }
+FUNCTION float4 with_w(float3 v, float w) { return vec4(v.x, v.y, v.z, w); }
+FUNCTION float max3(float3 v) { return max(v.x, max(v.y, v.z)); }
+FUNCTION float min3(float3 v) { return min(v.x, min(v.y, v.z)); }
+FUNCTION float square(float x) { return x * x; }
+// The built-in `length` and `normalize` guard against overflow, at several times the cost.
+FUNCTION float norm(float3 v) { return sqrt(dot(v, v)); }
+FUNCTION float3 unit(float3 v) { return v * rsqrt(dot(v, v) + SLIVER); }
+
+END_PORTABLE
+
+#endif

@@ -1,0 +1,45 @@
+// Row 0: the bottom radius, the top radius, half the height, the length of the side.
+// Row 1: the direction of the side, upwards, in (radius, y).
+
+#ifdef DESCRIBE_SHAPES
+Type cone_type() {
+  return {"cone",
+          "A cone along Y, which may be cut short.",
+          {{"radius", number(0), 1, "At the bottom."},
+           {"top_radius", number(0), 0, "At the top."},
+           {"height", positive(), 1, "From bottom to top."}},
+          [](const Table& node) {
+            const bool solid = node["radius"].number() > 0 || node["top_radius"].number() > 0;
+            return solid ? Complaint{} : Complaint{"radius", "radius and top_radius must not both be 0"};
+          }};
+}
+
+void cone_pack(const Table& node, Packer& pack) {
+  const double bottom = node["radius"].number();
+  const double top = node["top_radius"].number();
+  const Vec2 side(top - bottom, node["height"].number());
+  pack.lengths(bottom, top, side.y / 2, length(side));
+  pack.numbers(side.x / length(side), side.y / length(side));
+  pack.core = Box::centred({std::max(bottom, top), side.y / 2, std::max(bottom, top)});
+}
+#else
+enum { cone_field = FIELD_CONVEX };
+
+FUNCTION float4 cone_probe(GLOBAL const float4* rows, float3 p) {
+  const float4 size = rows[0];
+  const float4 side = rows[1];
+  const float3 radial = probe_point_2d(p.x, p.z);
+  const float2 from_rim = vec2(radial.z - size.x, p.y + size.z);
+  const float along = from_rim.x * side.x + from_rim.y * side.y;
+  const float3 to_side = vec3(side.y, -side.x, from_rim.x * side.y - from_rim.y * side.x);
+  const float3 to_cap = vec3(0.0f, copysign(1.0f, p.y), fabs(p.y) - size.z);
+
+  float3 section = to_side.z > to_cap.z ? to_side : to_cap;
+  const bool over_cap = to_cap.z > 0.0f && radial.z <= (p.y > 0.0f ? size.y : size.x);
+  if (section.z > 0.0f && !over_cap) {
+    if (along < 0.0f) section = probe_point_2d(from_rim.x, from_rim.y);
+    if (along > size.w) section = probe_point_2d(radial.z - size.y, p.y - size.z);
+  }
+  return probe_turned(radial, section);
+}
+#endif

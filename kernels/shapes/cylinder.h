@@ -1,0 +1,27 @@
+// Row 0: the radius and half the height of the core.
+
+#ifdef DESCRIBE_SHAPES
+Type cylinder_type() {
+  return {"cylinder",
+          "A cylinder along Y.",
+          {{"radius", positive(), 1, "Of its ends."},
+           {"height", positive(), 1, "Its full length."},
+           {"round", number(0), 0, "The radius of its rims."}}};
+}
+
+void cylinder_pack(const Table& node, Packer& pack) {
+  const Vec3 half(node["radius"].number(), node["height"].number() / 2, node["radius"].number());
+  pack.rounding = std::min(node["round"].number(), smallest(half));
+  pack.core = Box::centred(half - pack.rounding);
+  pack.lengths(pack.core.high.x, pack.core.high.y);
+}
+#else
+enum { cylinder_field = FIELD_CONVEX };
+
+FUNCTION float4 cylinder_probe(GLOBAL const float4* rows, float3 p) {
+  const float4 core = rows[0];
+  float3 section = probe_point_2d(p.x, p.z);
+  section.z -= core.x;
+  return probe_upright(section, p.y, core.y);
+}
+#endif

@@ -1,0 +1,3 @@
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+add_library(isomarch_scene STATIC ${sources})
+target_link_libraries(isomarch_scene PUBLIC isomarch_kernels isomarch_assets fmt::fmt Threads::Threads)

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "scene/shapes.hpp"
+
+#include <list>
+
+namespace isomarch {
+
+/// A formula or a graph of noises as rows in postfix order: see EXPR_* in kernels/layout.h.
+struct Expression {
+  std::list<glm::vec4> rows;
+  /// How many values it keeps on the device's stack at most.
+  int depth = 1;
+
+  static Expression constant(double value);
+  /// Appends the rows and an end mark to `records`, and returns where they start.
+  unsigned store(Rows& records, const Place& place) const;
+};
+
+Expression unary(int operation, Expression operand, double parameter = 0);
+
+/// Evaluates the deeper operand first, so that a chain of any length needs a stack of two.
+Expression binary(int operation, Expression left, Expression right);
+
+/// Evaluates the operands in order, then `last`.
+Expression sequence(std::vector<Expression> operands, const glm::vec4& last);
+
+}  // namespace isomarch

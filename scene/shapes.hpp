@@ -1,0 +1,41 @@
+#pragma once
+
+// The host's side of the files in kernels/shapes.
+
+#include "scene/schema.hpp"
+
+namespace isomarch {
+
+using Rows = std::vector<glm::vec4>;
+
+/// What a shape's `pack` function fills in. The shape is a *core* grown by `rounding`; lengths are in its own frame.
+struct Packer {
+  Rows& rows;
+  /// The device evaluates the shape at this size, so that a uniform scale costs nothing there.
+  double scale = 1;
+  Vec3 origin{0};
+  /// Around `origin`. Where the core's value is r or less, a point is at most r outside this box.
+  Box core{};
+  double rounding = 0;
+  /// It looks the same from every side, so rotations are dropped.
+  bool isotropic = false;
+
+  void numbers(double x, double y = 0, double z = 0, double w = 0) { rows.emplace_back(x, y, z, w); }
+  void lengths(double x, double y = 0, double z = 0, double w = 0) {
+    numbers(x * scale, y * scale, z * scale, w * scale);
+  }
+};
+
+struct Shape {
+  std::string_view name;
+  unsigned kind;  // In tape words.
+  int field;      // FIELD_*
+  void (*pack)(const Table& node, Packer& pack);
+  /// The device's function, compiled for the host.
+  glm::vec4 (*probe)(const glm::vec4* rows, glm::vec3 p);
+};
+
+const std::vector<Shape>& shapes();
+std::vector<Type> shape_types();
+
+}  // namespace isomarch

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+namespace isomarch {
+
+/// The text of a UTF-8 file without its byte-order mark. Throws a SceneError if it is missing, too large or no text.
+std::string read_text_file(const std::filesystem::path& path);
+
+/// In lower case, with the dot.
+std::string extension_of(const std::filesystem::path& path);
+
+}  // namespace isomarch

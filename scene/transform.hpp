@@ -1,0 +1,33 @@
+#pragma once
+
+#include "scene/math.hpp"
+
+namespace isomarch {
+
+struct Table;
+
+/// An affine map from a node's frame to an outer one.
+struct Transform {
+  Mat3 linear{1.0};
+  Vec3 shift{0.0};
+  /// What the node's field values are multiplied by: the product of the smallest scale factors.
+  double value_scale = 1;
+
+  Vec3 operator()(const Vec3& point) const { return linear * point + shift; }
+  Box operator()(const Box& box) const;
+  /// Half the extents of the image of a unit ball.
+  Vec3 ball_extents() const;
+};
+
+/// Applies `inner` first.
+Transform operator*(const Transform& outer, const Transform& inner);
+
+Transform translation(const Vec3& shift);
+Transform scaling(const Vec3& factors);
+/// About fixed X, then Y, then Z.
+Transform rotation(const Vec3& degrees);
+
+/// The `scale`, `rotation` and `position`, or the `matrix`, of a validated node or 2D profile.
+Transform placement(const Table& node);
+
+}  // namespace isomarch

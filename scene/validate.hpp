@@ -1,0 +1,15 @@
+#pragma once
+
+#include "scene/schema.hpp"
+
+namespace isomarch {
+
+/// Checks `value` against `form`, and sets the `type` of every table in it. Tables that have one are not checked
+/// again. Errors give `place`, or that of the nearest table, and a path that starts with `name`.
+/// Recursion follows the nesting: see `with_deep_stack`.
+void validate(Value& value, const Form& form, const Place& place, std::string_view name = {});
+
+/// Validates a document, or a single node, which it wraps in one.
+TablePtr validate_document(Value root, const Place& place);
+
+}  // namespace isomarch

@@ -1,0 +1,12 @@
+find_package(GTest REQUIRED)
+
+# add_suite(NAME LIBRARIES...) builds tests/NAME/*.cpp into one program, which is one CTest test.
+function(add_suite name)
+  file(GLOB sources CONFIGURE_DEPENDS ${name}/*.cpp)
+  add_executable(${name}_tests ${sources})
+  target_link_libraries(${name}_tests PRIVATE ${ARGN} GTest::gmock GTest::gtest_main)
+  target_compile_options(${name}_tests PRIVATE -O1)  # Builds in half the time.
+  add_test(NAME ${name} COMMAND ${name}_tests WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+endfunction()
+
+add_suite(scene isomarch_scene)
