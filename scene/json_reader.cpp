@@ -1,7 +1,5 @@
 #include "scene/json_reader.hpp"
 
-#include "scene/limits.hpp"
-
 #include <fmt/core.h>
 #include <rapidjson/error/en.h>
 #include <rapidjson/reader.h>
@@ -65,8 +63,7 @@ class Builder : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Builder> 
 
   bool open() {
     open_lines_.push_back(place_at(stream_.Tell()).line);
-    // A level of nodes is a table and its list of children.
-    if (open_lines_.size() > 2 * limits::node_nesting + 8) {
+    if (open_lines_.size() > table_nesting) {
       throw SceneError(place_, fmt::format("nested deeper than the limit of {}", limits::node_nesting));
     }
     return true;

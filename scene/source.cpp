@@ -3,10 +3,23 @@
 #include "assets/embedded.hpp"
 #include "scene/deep_stack.hpp"
 #include "scene/json_reader.hpp"
+#include "scene/lua/reader.hpp"
 #include "scene/text_file.hpp"
 #include "scene/validate.hpp"
 
 namespace isomarch {
+namespace {
+
+void check_defines(const Source& source, const ReadOptions& options, const Place& place) {
+  std::vector<std::string_view> names(source.parameters.size());
+  std::ranges::transform(source.parameters, names.begin(), &Parameter::name);
+  for (const auto& [name, text] : options.defines) {
+    if (std::ranges::count(names, name) > 0) continue;
+    throw SceneError(place, "-D: the scene has no param " + quote(name) + suggestion(name, names));
+  }
+}
+
+}  // namespace
 
 Source read_source(const std::filesystem::path& path, const ReadOptions& options) {
   if (path.empty()) return parse_source(std::string(asset("assets/scenes/showpiece.json")), "showpiece.json", options);
@@ -14,11 +27,18 @@ Source read_source(const std::filesystem::path& path, const ReadOptions& options
   return parse_source(read_text_file(path), path, options);
 }
 
-Source parse_source(const std::string& text, const std::filesystem::path& path, const ReadOptions& /*options*/) {
+Source parse_source(const std::string& text, const std::filesystem::path& path, const ReadOptions& options) {
   const Place place{std::make_shared<std::string>(path.string())};
-  if (extension_of(path) != ".json") throw SceneError(place, "a scene's name must end in .lua or .json");
+  const std::string extension = extension_of(path);
   Source source;
-  with_deep_stack([&] { source.document = validate_document(parse_json(text, path.string()), place); });
+  if (extension == ".lua") {
+    with_deep_stack([&] { source = lua::evaluate(text, path, options); });
+  } else if (extension == ".json") {
+    with_deep_stack([&] { source.document = validate_document(parse_json(text, path.string()), place); });
+  } else {
+    throw SceneError(place, "a scene's name must end in .lua or .json");
+  }
+  if (!options.ignore_stale_defines) check_defines(source, options, place);
   return source;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 
 namespace isomarch {
@@ -10,5 +11,11 @@ std::string read_text_file(const std::filesystem::path& path);
 
 /// In lower case, with the dot.
 std::string extension_of(const std::filesystem::path& path);
+
+/// Without spaces and tabs at either end.
+std::string_view trimmed(std::string_view text);
+
+/// The finite decimal number that is the whole of `text`, in any locale.
+std::optional<double> parse_number(std::string_view text);
 
 }  // namespace isomarch

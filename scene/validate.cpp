@@ -154,6 +154,12 @@ Complaint check_placement(const Table& node) {
   return {};
 }
 
+void check_count(double shapes, const Path& path) {
+  if (shapes > limits::shapes) {
+    fail(path, fmt::format("this makes {:.0f} shapes; the limit is {:.0f}", shapes, limits::shapes));
+  }
+}
+
 /// Counts as it goes, so that a tree which shares its branches is refused without being expanded.
 void measure(Table& table, const Path& path) {
   double leaves = 0;
@@ -170,9 +176,7 @@ void measure(Table& table, const Path& path) {
     if (member.value.is_list() && !member.value.is_triple()) std::ranges::for_each(member.value.items(), include);
   }
   table.leaves = std::max(leaves, 1.0) * (table.type->copies != nullptr ? table.type->copies(table) : 1);
-  if (table.leaves > limits::shapes) {
-    fail(path, fmt::format("this makes {:.0f} shapes; the limit is {:.0f}", table.leaves, limits::shapes));
-  }
+  check_count(table.leaves, path);
 }
 
 void check_nesting(int levels, const Path& path) {
@@ -263,6 +267,17 @@ void check_version(const Table& document) {
 void validate(Value& value, const Form& form, const Place& place, std::string_view name) {
   check(value, form, {.place = &place, .key = name});
 }
+
+void validate_last_members(Table& table, size_t count, const Place& place) {
+  for (auto member = table.members.end() - static_cast<std::ptrdiff_t>(count); member != table.members.end();
+       ++member) {
+    check(member->value, table.type->find(member->key)->form, {.place = &place, .key = member->key});
+  }
+  const Complaint complaint = table.type->family == Family::Node ? check_placement(table) : Complaint{};
+  if (!complaint.cause.empty()) fail({.place = &place, .key = complaint.key}, complaint.cause);
+}
+
+void check_shape_count(double shapes, const Place& place) { check_count(shapes, {.place = &place, .key = ""}); }
 
 TablePtr validate_document(Value root, const Place& place) {
   if (root.is_table()) check_version(root.table());

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "scene/source.hpp"
+
+namespace isomarch::lua {
+
+/// Runs the script `text`, which the file `path` holds, and validates what it returns. Needs `with_deep_stack`.
+Source evaluate(const std::string& text, const std::filesystem::path& path, const ReadOptions& options);
+
+}  // namespace isomarch::lua

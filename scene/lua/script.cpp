@@ -1,0 +1,229 @@
+#include "scene/lua/script.hpp"
+
+#include <charconv>
+#include <cstdlib>
+
+namespace isomarch::lua {
+
+/// Precedes each of Lua's allocations, in the room that its alignment leaves.
+struct Script::Birth {
+  uint32_t order = 0;
+  uint32_t file : 10 = 0;
+  uint32_t line : 22 = 0;
+};
+
+namespace {
+
+constexpr size_t most_files = 1 << 10;
+constexpr int instructions_between_checks = 200;
+constexpr size_t allocation_overhead = 16;
+
+void check_hook(lua_State* state, lua_Debug* /*event*/) { Script::of(state).check(state); }
+
+int start(lua_State* state) {
+  const auto* body = static_cast<const std::function<void(lua_State*)>*>(lua_touserdata(state, 1));
+  lua_settop(state, 0);
+  (*body)(state);
+  return 0;
+}
+
+/// Leaves out tables, which count themselves.
+size_t weight(const Value& value) {
+  if (value.is_text()) return value.text().size();
+  if (!value.is_list() || value.is_triple()) return 0;
+  size_t bytes = 4 * allocation_overhead + value.items().capacity() * sizeof(Value);
+  for (const Value& item : value.items()) bytes += weight(item);
+  return bytes;
+}
+
+struct CountedTable : Table {
+  CountedTable(std::vector<Member> given, Place where, std::shared_ptr<std::atomic<size_t>> counter)
+      : Table(std::move(given), std::move(where)), total(std::move(counter)) {
+    bytes += members.capacity() * sizeof(Member);
+    for (const Member& member : members) bytes += member.key.size() + weight(member.value);
+    *total += bytes;
+  }
+  ~CountedTable() { *total -= bytes; }
+
+  std::shared_ptr<std::atomic<size_t>> total;
+  size_t bytes = sizeof(CountedTable) + 3 * allocation_overhead;
+};
+
+}  // namespace
+
+Script::Script(const std::filesystem::path& scene_path, const ReadOptions& read_options)
+    : path(scene_path), options(read_options), budget(read_options) {
+  files_.push_back({"@" + path.filename().string(), std::make_shared<std::string>(scene_path.string())});
+}
+
+Script::~Script() {
+  thread_ = nullptr;
+  if (main_ != nullptr) lua_close(main_);
+}
+
+void* Script::allocate(void* self, void* block, size_t old_size, size_t size) {
+  Script& script = *static_cast<Script*>(self);
+  const size_t kind = block == nullptr ? old_size : LUA_TNIL;  // Lua tells what a new block is for.
+  const size_t before = block == nullptr ? 0 : old_size + allocation_overhead;
+  Birth* header = block == nullptr ? nullptr : static_cast<Birth*>(block) - 1;
+  if (size == 0) {
+    std::free(header);
+    script.budget.lua_bytes -= before;
+    return nullptr;
+  }
+  const size_t after = size + allocation_overhead;
+  if (kind == LUA_TSTRING && !script.budget.admits_string(size)) return nullptr;
+  // The interpreter itself is always granted, so that there is one to report the limit.
+  if (after > before && script.thread_ != nullptr && !script.budget.admits(after - before)) return nullptr;
+  auto* moved = static_cast<Birth*>(std::realloc(header, sizeof(Birth) + size));
+  if (moved == nullptr) return nullptr;
+  script.budget.lua_bytes += after - before;
+  if (kind == LUA_TTABLE || kind == LUA_TFUNCTION) {
+    *moved = kind == LUA_TTABLE && script.thread_ != nullptr ? script.locate(script.thread_) : Birth{};
+    moved->order = ++script.births_;
+  }
+  return moved + 1;
+}
+
+const Script::Birth& Script::birth(lua_State* state, int index) {
+  return static_cast<const Birth*>(lua_topointer(state, index))[-1];
+}
+
+uint32_t Script::birth_order(lua_State* state, int index) { return birth(state, index).order; }
+
+Place Script::birthplace(lua_State* state, int index, const Place& otherwise) const {
+  const Birth& born = birth(state, index);
+  return born.line == 0 ? otherwise : Place{files_[born.file].path, static_cast<int>(born.line)};
+}
+
+Script::Birth Script::locate(lua_State* state) const {
+  lua_Debug frame;
+  for (int level = 0; lua_getstack(state, level, &frame) != 0; ++level) {
+    lua_getinfo(state, "Sl", &frame);
+    if (frame.currentline <= 0) continue;
+    const auto file = std::ranges::find(files_, std::string_view(frame.source, frame.srclen), &File::chunk_name);
+    return {0, static_cast<uint32_t>(file - files_.begin()), static_cast<uint32_t>(frame.currentline)};
+  }
+  return {};
+}
+
+Place Script::here(lua_State* state) const {
+  const Birth now = locate(state);
+  return {files_[now.file].path, static_cast<int>(now.line)};
+}
+
+void Script::check(lua_State* state) {
+  ticks_ = 0;
+  if (!budget.exhausted()) return;
+  if (!stopped_at_) stopped_at_ = here(state);
+  // Whatever catches this error meets it again at its next instruction.
+  lua_sethook(state, check_hook, LUA_MASKCOUNT, 1);
+  push_text(state, budget.verdict());
+  lua_error(state);
+}
+
+void Script::need(lua_State* state, size_t bytes) {
+  if (!budget.admits(bytes)) check(state);
+}
+
+TablePtr Script::keep(lua_State* state, std::vector<Member> members, Place place) {
+  const auto table = std::make_shared<CountedTable>(std::move(members), std::move(place), budget.table_bytes);
+  // Lua paces its collector by its own memory, in which a large shape looks small.
+  if (*budget.table_bytes > collect_at_ + options.limits.bytes / 8) {
+    lua_gc(state, LUA_GCCOLLECT);
+    collect_at_ = *budget.table_bytes;
+  }
+  need(state, 0);
+  tick(state, table->bytes / 64);
+  return table;
+}
+
+void Script::load(lua_State* state, std::string_view text, const std::filesystem::path& name) {
+  const std::string chunk_name = "@" + name.string();
+  if (std::ranges::count(files_, chunk_name, &File::chunk_name) == 0) {
+    if (files_.size() == most_files) fail(state, "the scene passes the limit of 1024 script files");
+    files_.push_back({chunk_name, std::make_shared<std::string>((path.parent_path() / name).string())});
+  }
+  if (text.starts_with("#!")) text.remove_prefix(std::min(text.find('\n'), text.size()));
+  // In pieces, because compiling takes time too.
+  const lua_Reader next_piece = [](lua_State* reading, void* data, size_t* size) {
+    of(reading).check(reading);
+    auto& rest = *static_cast<std::string_view*>(data);
+    const std::string_view piece = rest.substr(0, 1024);
+    rest.remove_prefix(*size = piece.size());
+    return piece.data();
+  };
+  if (lua_load(state, next_piece, &text, chunk_name.c_str(), "t") != LUA_OK) lua_error(state);
+}
+
+void Script::push_error(lua_State* state, const std::exception& error) {
+  if (const auto* placed = dynamic_cast<const SceneError*>(&error)) last_error_ = *placed;
+  push_text(state, error.what());
+}
+
+void Script::run(const std::function<void(lua_State*)>& body) {
+  main_ = lua_newstate(allocate, this);
+  if (main_ == nullptr) throw std::bad_alloc();
+  *static_cast<Script**>(lua_getextraspace(main_)) = this;
+  thread_ = lua_newthread(main_);
+  lua_sethook(thread_, check_hook, LUA_MASKCOUNT, instructions_between_checks);
+  lua_pushcfunction(thread_, guarded<start>);
+  lua_pushlightuserdata(thread_, const_cast<void*>(static_cast<const void*>(&body)));
+  int results = 0;
+  if (lua_resume(thread_, nullptr, 1, &results) != LUA_OK || !budget.verdict().empty()) report_failure();
+}
+
+void Script::report_failure() {
+  const Place place = stopped_at_.value_or(here(thread_));
+  if (!budget.verdict().empty()) throw SceneError(place, budget.verdict());
+  if (lua_type(thread_, -1) != LUA_TSTRING) throw SceneError(place, "the script raised an error with no message");
+  const std::string_view whole = text_at(thread_, -1);
+  if (last_error_ && whole.ends_with(last_error_->what())) throw SceneError(*last_error_);
+  const std::string message = printable(whole.substr(0, 2000));
+  // Lua starts most messages with "name:line: ", and the user needs the whole path.
+  for (const File& file : files_) {
+    const std::string prefix = file.chunk_name.substr(1) + ":";
+    if (!message.starts_with(prefix)) continue;
+    int line = 0;
+    const std::string_view rest = std::from_chars(&message[prefix.size()], &message[message.size()], line).ptr;
+    if (rest.starts_with(": ")) throw SceneError({file.path, line}, std::string(rest.substr(2)));
+  }
+  throw SceneError(place, message);
+}
+
+void fail(lua_State* state, const std::string& cause) { throw SceneError(Script::of(state).here(state), cause); }
+
+std::string_view text_at(lua_State* state, int index) {
+  size_t length = 0;
+  const char* text = luaL_checklstring(state, index, &length);
+  return {text, length};
+}
+
+void push_text(lua_State* state, std::string_view text) { lua_pushlstring(state, text.data(), text.size()); }
+
+void wrap(lua_State* state, const char* library, const char* name, lua_CFunction function) {
+  lua_getglobal(state, library);
+  lua_getfield(state, -1, name);
+  lua_pushcclosure(state, function, 1);
+  lua_setfield(state, -2, name);
+  lua_pop(state, 1);
+}
+
+std::string nearest_key(lua_State* state, int index, std::string_view word, std::vector<std::string_view> names) {
+  const int table = lua_absindex(state, index);
+  for (lua_pushnil(state); lua_next(state, table) != 0; lua_pop(state, 1)) {
+    Script::of(state).tick(state);
+    if (lua_type(state, -2) == LUA_TSTRING) names.push_back(text_at(state, -2));
+  }
+  std::ranges::sort(names);
+  return suggestion(word, names);
+}
+
+std::string printable(std::string_view text) {
+  std::string shown(text);
+  std::ranges::replace_if(
+      shown, [](unsigned char c) { return c < ' ' && c != '\n' && c != '\t'; }, '?');
+  return shown;
+}
+
+}  // namespace isomarch::lua
