@@ -125,6 +125,19 @@ std::optional<double> read_number(std::string cell, char decimal) {
 
 bool is_numeric(const std::string& cell) { return read_number(cell, '.') || read_number(cell, ','); }
 
+/// One name above lines such as "1,5", whose commas therefore separate nothing.
+bool is_column_of_numbers(std::string_view text) {
+  if (text.find_first_of(",;|\t\"") < text.find_first_of("\r\n")) return false;
+  if (text.find_first_of(";|\t\"") != std::string_view::npos || text.find(',') == std::string_view::npos) return false;
+  Rows lines(text, ';', {});
+  Row line;
+  if (!lines.next(line) || line.line > 1 || is_numeric(line.cells[0])) return false;
+  while (lines.next(line)) {
+    if (!is_numeric(line.cells[0])) return false;
+  }
+  return true;
+}
+
 /// The mark that the file's numbers prove. "1,234" proves nothing.
 char find_decimal(Rows rows, char separator, const Place& file) {
   struct Example {
@@ -189,7 +202,7 @@ void parse_csv(std::string_view text, const std::string& file_name, const CsvOpt
     separator = separator.value_or(text[4]);
     text.remove_prefix(5);
   }
-  if (!separator) separator = find_separator(text, start);
+  if (!separator) separator = is_column_of_numbers(text) ? ';' : find_separator(text, start);
   Rows rows(text, *separator, start);
   if (options.header != false) skip_titles(rows);
 

@@ -32,7 +32,7 @@ Source parse_source(const std::string& text, const std::filesystem::path& path, 
   const std::string extension = extension_of(path);
   Source source;
   if (extension == ".lua") {
-    with_deep_stack([&] { source = lua::evaluate(text, path, options); });
+    source = lua::evaluate(text, path, options);
   } else if (extension == ".json") {
     with_deep_stack([&] { source.document = validate_document(parse_json(text, path.string()), place); });
   } else {

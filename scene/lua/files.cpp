@@ -35,7 +35,7 @@ fs::path resolve(lua_State* state, std::string_view name) {
 
 void note_use(const Script& script, const fs::path& path) {
   std::vector<fs::path>* used = script.options.files_used;
-  if (used != nullptr && std::ranges::count(*used, path) == 0) used->push_back(path);
+  if (std::ranges::count(*used, path) == 0) used->push_back(path);
 }
 
 struct File {

@@ -1,14 +1,18 @@
 #include "scene/lua/reader.hpp"
 
+#include "scene/deep_stack.hpp"
 #include "scene/lua/convert.hpp"
 #include "scene/lua/library.hpp"
 #include "scene/validate.hpp"
 
 #include <clocale>
+#include <future>
+#include <thread>
 
 namespace isomarch::lua {
+namespace {
 
-Source evaluate(const std::string& text, const std::filesystem::path& path, const ReadOptions& options) {
+Source run(const std::string& text, const std::filesystem::path& path, const ReadOptions& options) {
   // Lua prints numbers and compares strings by the locale. This changes only the thread that `with_deep_stack` made.
   static const locale_t plain = newlocale(LC_ALL_MASK, "C", nullptr);
   uselocale(plain);
@@ -27,6 +31,44 @@ Source evaluate(const std::string& text, const std::filesystem::path& path, cons
     script.source.document = validate_document(to_document(state, 1, file), file);
   });
   return std::move(script.source);
+}
+
+/// All that the script's thread uses, so that it can outlive the call.
+struct Job {
+  std::string text;
+  std::filesystem::path path;
+  ReadOptions options;
+  std::atomic<bool> cancel = false;
+  std::vector<std::filesystem::path> files_used{};
+};
+
+}  // namespace
+
+// A script stops itself when its budget is spent. But Lua's collector cannot be interrupted, and a hostile script
+// can keep it busy for hours. So the caller waits only a little longer, and then leaves the thread to end alone.
+Source evaluate(const std::string& text, const std::filesystem::path& path, const ReadOptions& options) {
+  using namespace std::chrono_literals;
+  const std::shared_ptr<Job> job(new Job{text, path, options});
+  job->options.cancel = &job->cancel;
+  job->options.files_used = &job->files_used;
+  std::packaged_task<Source()> task([job] {
+    Source source;
+    with_deep_stack([&] { source = run(job->text, job->path, job->options); });
+    return source;
+  });
+  std::future<Source> result = task.get_future();
+  Budget budget(options);
+  std::thread(std::move(task)).detach();
+
+  constexpr auto step = 10ms;
+  for (auto grace = 1000ms; result.wait_for(step) != std::future_status::ready;) {
+    if (options.cancel != nullptr && *options.cancel) job->cancel = true;
+    if (budget.exhausted() && (grace -= step) <= 0ms) {
+      throw SceneError({std::make_shared<std::string>(path.string())}, budget.verdict());
+    }
+  }
+  if (options.files_used != nullptr) std::ranges::copy(job->files_used, std::back_inserter(*options.files_used));
+  return result.get();
 }
 
 }  // namespace isomarch::lua

@@ -4,7 +4,7 @@
 
 namespace isomarch::lua {
 
-/// Runs the script `text`, which the file `path` holds, and validates what it returns. Needs `with_deep_stack`.
+/// Runs the script `text`, which the file `path` holds, and validates what it returns.
 Source evaluate(const std::string& text, const std::filesystem::path& path, const ReadOptions& options);
 
 }  // namespace isomarch::lua

@@ -18,7 +18,12 @@ constexpr size_t most_files = 1 << 10;
 constexpr int instructions_between_checks = 200;
 constexpr size_t allocation_overhead = 16;
 
-void check_hook(lua_State* state, lua_Debug* /*event*/) { Script::of(state).check(state); }
+/// Calls count too, since native functions can call one another without an instruction between.
+constexpr int hook_events = LUA_MASKCOUNT | LUA_MASKCALL;
+
+void check_hook(lua_State* state, lua_Debug* event) {
+  event->event == LUA_HOOKCOUNT ? Script::of(state).check(state) : Script::of(state).tick(state, 64);
+}
 
 int start(lua_State* state) {
   const auto* body = static_cast<const std::function<void(lua_State*)>*>(lua_touserdata(state, 1));
@@ -117,7 +122,7 @@ void Script::check(lua_State* state) {
   if (!budget.exhausted()) return;
   if (!stopped_at_) stopped_at_ = here(state);
   // Whatever catches this error meets it again at its next instruction.
-  lua_sethook(state, check_hook, LUA_MASKCOUNT, 1);
+  lua_sethook(state, check_hook, hook_events, 1);
   push_text(state, budget.verdict());
   lua_error(state);
 }
@@ -166,7 +171,7 @@ void Script::run(const std::function<void(lua_State*)>& body) {
   if (main_ == nullptr) throw std::bad_alloc();
   *static_cast<Script**>(lua_getextraspace(main_)) = this;
   thread_ = lua_newthread(main_);
-  lua_sethook(thread_, check_hook, LUA_MASKCOUNT, instructions_between_checks);
+  lua_sethook(thread_, check_hook, hook_events, instructions_between_checks);
   lua_pushcfunction(thread_, guarded<start>);
   lua_pushlightuserdata(thread_, const_cast<void*>(static_cast<const void*>(&body)));
   int results = 0;

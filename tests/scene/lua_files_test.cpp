@@ -1,0 +1,74 @@
+#include "tests/scene/script_support.hpp"
+
+#include <unistd.h>
+
+#include <fstream>
+
+namespace isomarch {
+namespace {
+
+namespace fs = std::filesystem;
+
+class LuaFiles : public testing::Test {
+ protected:
+  void TearDown() override { fs::remove_all(root); }
+
+  fs::path write(const fs::path& name, const std::string& text) const {
+    fs::create_directories((folder / name).parent_path());
+    std::ofstream(folder / name, std::ios::binary) << text;
+    return folder / name;
+  }
+
+  const fs::path root = fs::temp_directory_path() / ("isomarch-files-" + std::to_string(getpid()));
+  const fs::path folder = root / "scène 1";
+};
+
+TEST_F(LuaFiles, ReadsModulesAndDataBelowTheScene) {
+  const std::vector<fs::path> expected{
+      write("Main.LUA",
+            "\xEF\xBB\xBF-- saved on Windows\r\nassert(require 'lib.parts' == require 'lib/parts')\r\n"
+            "return { require 'lib.parts', read_json('box.json') }\r\n"),
+      write("lib/parts.lua", "return { sphere { radius = read_csv('data.csv')[2].r * require 'two' } }"),
+      write("lib/data.csv", "name;r\r\na;1\r\nb;1,5\r\n"),
+      folder / "lib/two.lua",
+      write("two.lua", "return 2"),
+      write("box.json", R"({"type": "box", "size": [1, 2, 3]})")};
+  std::vector<fs::path> used;
+  const Value objects = (*read_source(expected[0], {.files_used = &used}).document)["objects"];
+  EXPECT_EQ(objects[0].table()["radius"].number(), 3);
+  EXPECT_EQ(objects[1].table()["size"].vec3(), Vec3(1, 2, 3));
+  EXPECT_EQ(used, expected);
+}
+
+TEST_F(LuaFiles, ErrorsNameTheFileThatHasThem) {
+  write("typo.lua", "\nreturn box { sise = 1 }");
+  write("syntax.lua", "\n\nlocal = 1");
+  write("loop.lua", "require 'loop'");
+  write("twice.json", "\n{\"a\": 1, \"a\": 2}");
+  write("bytecode.lua", "\x1bLuaT");
+  expect_refusals({{"require 'typo'", "scène 1/typo.lua:2: box.sise"},
+                   {"require 'syntax'", "scène 1/syntax.lua:3: "},
+                   {"require 'loop'", "requires itself"},
+                   {"require 'bytecode'", "binary chunk"},
+                   {"read_json 'twice.json'", "twice.json:2: duplicate key"},
+                   {"read_csv('a.csv', { decimals = ',' })", "did you mean \"decimal\""},
+                   {"\nread_csv 'none.csv'", "a.lua:2: cannot read \"none.csv\""}},
+                  {}, folder / "a.lua");
+}
+
+TEST_F(LuaFiles, NothingOutsideTheFolderIsRead) {
+  const fs::path secret = write("../secret.json", "1");
+  write("../secret.lua", "return {}");
+  write("../scène 1 copy/secret.json", "1");
+  fs::create_symlink(secret, folder / "link.json");
+  fs::create_directory_symlink(root, folder / "up");
+  for (const std::string& script : std::vector<std::string>{
+           "read_json '../secret.json'", "read_csv 'x/../../secret.json'", "read_json '" + secret.string() + "'",
+           "read_json '../scène 1 copy/secret.json'", "read_json 'link.json'", "read_csv 'up/secret.json'",
+           "require '../secret'", "require 'up.secret'", "read_json 'link.json\\0.txt'"}) {
+    expect_refusals({{script, "outside the scene's folder"}}, {}, folder / "a.lua");
+  }
+}
+
+}  // namespace
+}  // namespace isomarch
