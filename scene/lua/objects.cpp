@@ -9,12 +9,6 @@
 namespace isomarch::lua {
 namespace {
 
-/// A weak table can hand back an object that the collector has already emptied.
-Object& alive(lua_State* state, Object& object) {
-  if (object.type == nullptr) fail(state, "this shape was held only by a weak table, and is gone");
-  return object;
-}
-
 /// Whether `object` is just `type` applied to children, so that they may take its place.
 bool is_bare(const Object& object, const Type* type) {
   if (object.type != type) return false;
@@ -25,13 +19,13 @@ bool is_bare(const Object& object, const Type* type) {
 
 bool merges_right(const Type* type) { return type->name == "union"; }
 
-List operands(lua_State* state, const Object& whole) {
+List operands(const Object& whole) {
   List flat;
   std::vector<std::pair<Object*, bool>> waiting{{whole.right, merges_right(whole.type)}, {whole.left, true}};
   while (!waiting.empty()) {
     const auto [part, may_merge] = waiting.back();
     waiting.pop_back();
-    if (!is_bare(alive(state, *part), whole.type) || !may_merge) {
+    if (!is_bare(*part, whole.type) || !may_merge) {
       flat.emplace_back(part->table);
     } else if (part->table) {
       std::ranges::copy((*part->table)["children"].items(), std::back_inserter(flat));
@@ -71,7 +65,8 @@ int join(lua_State* state, std::string_view name, char symbol) {
   // An operand that will not merge gets its table now, so that `table_of` never recurses.
   if (left->type != type) table_of(state, *left);
   if (right->type != type || !merges_right(type)) table_of(state, *right);
-  push_userdata(state, Object{type, nullptr, left->leaves + right->leaves, left, right, place}, 2);
+  Script::of(state).adopt(
+      push_userdata(state, Object{type, nullptr, left->leaves + right->leaves, left, right, place}, 2));
   lua_insert(state, 1);
   lua_setiuservalue(state, 1, 2);
   lua_setiuservalue(state, 1, 1);
@@ -81,11 +76,6 @@ int join(lua_State* state, std::string_view name, char symbol) {
 int add(lua_State* state) { return join(state, "union", '+'); }
 int subtract(lua_State* state) { return join(state, "difference", '-'); }
 int intersect(lua_State* state) { return join(state, "intersection", '&'); }
-
-int collect(lua_State* state) {
-  *static_cast<Object*>(lua_touserdata(state, 1)) = {};
-  return 0;
-}
 
 int to_text(lua_State* state) {
   push_text(state, object_at(state, 1)->type->name);
@@ -103,15 +93,12 @@ int refuse_call(lua_State* state) {
 
 }  // namespace
 
-Object* object_at(lua_State* state, int index) {
-  auto* object = userdata_at<Object>(state, index);
-  return object == nullptr ? nullptr : &alive(state, *object);
-}
+Object* object_at(lua_State* state, int index) { return userdata_at<Object>(state, index); }
 
 const TablePtr& table_of(lua_State* state, Object& object) {
   if (!object.table) {
     std::vector<Member> members;
-    members.push_back({"children", operands(state, object)});
+    members.push_back({"children", operands(object)});
     object.table = make_table(state, *object.type, std::move(members), object.place);
   }
   return object.table;
@@ -119,7 +106,7 @@ const TablePtr& table_of(lua_State* state, Object& object) {
 
 void push_object(lua_State* state, TablePtr table) {
   const Table& held = *table;
-  push_userdata(state, Object{held.type, std::move(table), held.leaves});
+  Script::of(state).adopt(push_userdata(state, Object{held.type, std::move(table), held.leaves}));
 }
 
 TablePtr make_table(lua_State* state, const Type& type, std::vector<Member> members, const Place& place) {
@@ -137,7 +124,6 @@ void define_objects(lua_State* state, lua_CFunction index) {
                                   {"__newindex", guarded<refuse_change>},
                                   {"__call", guarded<refuse_call>},
                                   {"__tostring", guarded<to_text>},
-                                  {"__gc", collect},
                                   {}};
   define_userdata<Object>(state, "shape", metamethods);
 }

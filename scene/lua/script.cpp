@@ -1,5 +1,7 @@
 #include "scene/lua/script.hpp"
 
+#include "scene/lua/objects.hpp"
+
 #include <charconv>
 #include <cstdlib>
 
@@ -7,9 +9,10 @@ namespace isomarch::lua {
 
 /// Precedes each of Lua's allocations, in the room that its alignment leaves.
 struct Script::Birth {
-  uint32_t order = 0;
+  uint32_t order = 0;  // Or, where the block holds an Object, its offset.
   uint32_t file : 10 = 0;
-  uint32_t line : 22 = 0;
+  uint32_t line : 21 = 0;
+  uint32_t holds_object : 1 = 0;
 };
 
 namespace {
@@ -72,6 +75,9 @@ void* Script::allocate(void* self, void* block, size_t old_size, size_t size) {
   const size_t before = block == nullptr ? 0 : old_size + allocation_overhead;
   Birth* header = block == nullptr ? nullptr : static_cast<Birth*>(block) - 1;
   if (size == 0) {
+    if (header != nullptr && header->holds_object != 0) {
+      std::destroy_at(reinterpret_cast<Object*>(reinterpret_cast<char*>(header) + header->order));
+    }
     std::free(header);
     script.budget.lua_bytes -= before;
     return nullptr;
@@ -83,11 +89,16 @@ void* Script::allocate(void* self, void* block, size_t old_size, size_t size) {
   auto* moved = static_cast<Birth*>(std::realloc(header, sizeof(Birth) + size));
   if (moved == nullptr) return nullptr;
   script.budget.lua_bytes += after - before;
-  if (kind == LUA_TTABLE || kind == LUA_TFUNCTION) {
+  if (block == nullptr)
     *moved = kind == LUA_TTABLE && script.thread_ != nullptr ? script.locate(script.thread_) : Birth{};
-    moved->order = ++script.births_;
-  }
+  if (kind == LUA_TTABLE || kind == LUA_TFUNCTION) moved->order = ++script.births_;
+  if (kind == LUA_TUSERDATA) script.newest_userdata_ = moved;
   return moved + 1;
+}
+
+void Script::adopt(Object* object) {
+  newest_userdata_->order = reinterpret_cast<char*>(object) - reinterpret_cast<char*>(newest_userdata_);
+  newest_userdata_->holds_object = 1;
 }
 
 const Script::Birth& Script::birth(lua_State* state, int index) {
@@ -118,10 +129,12 @@ Place Script::here(lua_State* state) const {
 }
 
 void Script::check(lua_State* state) {
-  ticks_ = 0;
-  if (!budget.exhausted()) return;
+  if (!budget.exhausted()) {
+    ticks_ = 0;
+    return;
+  }
   if (!stopped_at_) stopped_at_ = here(state);
-  // Whatever catches this error meets it again at its next instruction.
+  // Whatever catches this error meets it again at its next instruction or call.
   lua_sethook(state, check_hook, hook_events, 1);
   push_text(state, budget.verdict());
   lua_error(state);

@@ -10,6 +10,8 @@
 
 namespace isomarch::lua {
 
+struct Object;
+
 class Script {
  public:
   Script(const std::filesystem::path& scene_path, const ReadOptions& read_options);
@@ -41,6 +43,8 @@ class Script {
   void need(lua_State* state, size_t bytes);
   /// Shares a table, whose memory counts against the budget for as long as it lives.
   TablePtr keep(lua_State* state, std::vector<Member> members, Place place);
+  /// Destroys `object`, the userdata made last, when Lua frees it. A `__gc` would take twice as long.
+  void adopt(Object* object);
   /// Pushes the exception in flight as a Lua error value.
   void push_error(lua_State* state, const std::exception& error);
 
@@ -66,6 +70,7 @@ class Script {
   lua_State* main_ = nullptr;
   /// The script runs as a coroutine, because one that fails keeps its stack, which names the line.
   lua_State* thread_ = nullptr;
+  Birth* newest_userdata_ = nullptr;
   uint32_t births_ = 0;
   size_t ticks_ = 0;
   size_t collect_at_ = 0;

@@ -25,10 +25,11 @@ void define_userdata(lua_State* state, const char* name, const luaL_Reg* metamet
 }
 
 template <typename T>
-void push_userdata(lua_State* state, T value, int user_values = 0) {
-  new (lua_newuserdatauv(state, sizeof(T), user_values)) T(std::move(value));
+T* push_userdata(lua_State* state, T value, int user_values = 0) {
+  T* held = new (lua_newuserdatauv(state, sizeof(T), user_values)) T(std::move(value));
   lua_rawgetp(state, LUA_REGISTRYINDEX, &userdata_key<T>);
   lua_setmetatable(state, -2);
+  return held;
 }
 
 /// Null if the value at `index` is something else.

@@ -52,15 +52,19 @@ TEST(LuaSandbox, EndlessWorkIsStopped) {
   expect_passes("assert((''):rep(1 << 60) == '' and not ('a'):rep(4e6):find(('a'):rep(2e6) .. 'b', 1, true))");
 }
 
-TEST(LuaSandbox, AScriptThatStallsTheCollectorIsAbandoned) {
-  // Collecting a chain of weak keys takes quadratic time, during which no hook runs.
-  expect_refusals({{R"(local chain, first = {}, {}
-                       local key = first
-                       for i = 1, 50000 do chain[key] = {} key = chain[key] end
-                       setmetatable(chain, { __mode = "k" })
-                       while true do key = {} end)",
-                    "time limit of 0.1 s"}},
-                  {.limits = {.seconds = 0.1}});
+TEST(LuaSandboxDeathTest, AScriptThatStallsTheCollectorIsAbandoned) {
+  // Collecting a chain of weak keys takes quadratic time, during which no hook runs. The thread stays busy for
+  // minutes, so it gets a process of its own.
+  const std::string script = R"(local chain, first = {}, {}
+    local key = first
+    for i = 1, 400000 do chain[key] = {} key = chain[key] end
+    setmetatable(chain, { __mode = "k" })
+    while true do key = {} end)";
+  const auto report = [&] {
+    std::fputs(script_error(script, {.limits = {.seconds = 0.5}}).c_str(), stderr);
+    std::_Exit(0);
+  };
+  EXPECT_EXIT(report(), testing::ExitedWithCode(0), "time limit");
 }
 
 TEST(LuaSandbox, CanBeCancelled) {
