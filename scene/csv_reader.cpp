@@ -194,8 +194,8 @@ void check_header(const Row& header, const Place& place) {
 
 }  // namespace
 
-void parse_csv(std::string_view text, const std::string& file_name, const CsvOptions& options,
-               const std::function<void(const Value&)>& take) {
+std::vector<std::string> parse_csv(std::string_view text, const std::string& file_name, const CsvOptions& options,
+                                   const std::function<void(const Value&)>& take) {
   Place start{std::make_shared<std::string>(file_name), 1};
   std::optional<char> separator = options.separator;
   if (text.starts_with("sep=") && text.find_first_of("\r\n") == 5) {  // Excel's hint.
@@ -241,6 +241,7 @@ void parse_csv(std::string_view text, const std::string& file_name, const CsvOpt
     }
     take(table);
   }
+  return header.cells;
 }
 
 }  // namespace isomarch

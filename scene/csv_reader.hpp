@@ -16,7 +16,8 @@ struct CsvOptions {
 
 /// Calls `take` with each row: a table keyed by the header's names, or a list if there is no header. A cell is a
 /// number, text, or null if it is empty. Throws a SceneError where the file could be read in two ways.
-void parse_csv(std::string_view text, const std::string& file_name, const CsvOptions& options,
-               const std::function<void(const Value&)>& take);
+/// Returns the names of the columns.
+std::vector<std::string> parse_csv(std::string_view text, const std::string& file_name, const CsvOptions& options,
+                                   const std::function<void(const Value&)>& take);
 
 }  // namespace isomarch

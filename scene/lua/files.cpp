@@ -8,6 +8,7 @@
 #include "scene/validate.hpp"
 
 #include <fmt/core.h>
+#include <strings.h>
 
 #include <utility>
 
@@ -132,15 +133,46 @@ CsvOptions csv_options(lua_State* state) {
   return options;
 }
 
+/// A row holds no empty cells, so a miss is an empty cell, another letter case or a wrong name. Were the last nil,
+/// `radius = row.radus` would silently give the default. The upvalue has the names of the columns as its keys.
+int missing_cell(lua_State* state) {
+  if (lua_type(state, 2) != LUA_TSTRING) fail(state, "this file has a header, so its cells go by name: row.x");
+  constexpr int columns = lua_upvalueindex(1);
+  lua_pushvalue(state, 2);
+  if (lua_rawget(state, columns) != LUA_TNIL) return 0;
+  int matches = 0;
+  for (lua_pushnil(state); lua_next(state, columns) != 0; lua_pop(state, 1)) {
+    if (strcasecmp(lua_tostring(state, -2), lua_tostring(state, 2)) != 0) continue;
+    ++matches;
+    lua_copy(state, -2, 3);
+  }
+  const std::string_view name = text_at(state, 2);
+  if (matches != 1) fail(state, "the CSV file has no column " + quote(name) + nearest_key(state, columns, name));
+  lua_rawget(state, 1);
+  return 1;
+}
+
 int read_csv(lua_State* state) {
   const CsvOptions options = csv_options(state);
   const File file = read_inside(state, resolve(state, text_at(state, 1)), 2);
   lua_newtable(state);
+  const int row_metatable = lua_gettop(state);
+  lua_newtable(state);
   lua_Integer rows = 0;
-  parse_csv(file.text, file.path, options, [&](const Value& row) {
+  const std::vector<std::string> columns = parse_csv(file.text, file.path, options, [&](const Value& row) {
     push_value(state, row);
+    lua_pushvalue(state, row_metatable);
+    lua_setmetatable(state, -2);
     lua_rawseti(state, -2, ++rows);
   });
+  if (columns.empty()) return 1;
+  lua_newtable(state);
+  for (const std::string& name : columns) {
+    lua_pushboolean(state, 1);
+    lua_setfield(state, -2, name.c_str());
+  }
+  lua_pushcclosure(state, guarded<missing_cell>, 1);
+  lua_setfield(state, row_metatable, "__index");
   return 1;
 }
 

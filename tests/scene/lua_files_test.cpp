@@ -40,6 +40,13 @@ TEST_F(LuaFiles, ReadsModulesAndDataBelowTheScene) {
   EXPECT_EQ(used, expected);
 }
 
+TEST_F(LuaFiles, AScenesFolderMayBeRelative) {
+  write("lib/a.lua", "return require 'b'");
+  write("lib/b.lua", "return box {}");
+  const fs::path scene = fs::relative(write("main.lua", "return require 'lib.a'"));
+  EXPECT_EQ(read_source(scene).document->leaves, 1);
+}
+
 TEST_F(LuaFiles, ErrorsNameTheFileThatHasThem) {
   write("typo.lua", "\nreturn box { sise = 1 }");
   write("syntax.lua", "\n\nlocal = 1");
@@ -53,6 +60,13 @@ TEST_F(LuaFiles, ErrorsNameTheFileThatHasThem) {
                    {"read_json 'twice.json'", "twice.json:2: duplicate key"},
                    {"read_csv('a.csv', { decimals = ',' })", "did you mean \"decimal\""},
                    {"\nread_csv 'none.csv'", "a.lua:2: cannot read \"none.csv\""}},
+                  {}, folder / "a.lua");
+}
+
+TEST_F(LuaFiles, AWrongColumnIsNoEmptyCell) {
+  write("a.csv", "X,radius\n1,\n");
+  expect_refusals({{"local row = read_csv('a.csv')[1] assert(row.x == 1 and row.radius == nil)\nreturn row.radus",
+                    R"(a.lua:2: the CSV file has no column "radus"; did you mean "radius"?)"}},
                   {}, folder / "a.lua");
 }
 
