@@ -1,4 +1,4 @@
-// Everything that host and device share: the encoding of a scene, and the structs that kernels take.
+// The encoding of a scene's objects, which the host writes and the device reads.
 //
 // RECORDS. One float buffer, in rows of four, holds every number of a scene. An instruction at row r owns:
 //   r-5 … r-3  with WORD_MATRIX only: the rows of a matrix that is applied after the centre is subtracted
@@ -15,9 +15,6 @@
 // and CLOSE joins that to the stacked one as a shape would be. Negations and offsets are pushed down to the shapes, so
 // `a - (b + c)` is `min a, OPEN, max -b, max -c, CLOSE max`, and an empty negated group is -FAR.
 // Leaving out a word whose box a point misses never moves the surface there.
-//
-// CELLS. A flat grid, each cell one integer: a CELL_* tag and an offset into the pool. A surface cell points to its
-// tape, a branch to its 4³ children.
 #ifndef ISOMARCH_LAYOUT_H
 #define ISOMARCH_LAYOUT_H
 
@@ -31,7 +28,8 @@ enum {
   KIND_OPEN,         // With WORD_WARP it moves the point too. Row 1: (WARP_*, parameters).
   KIND_CLOSE,        // Shares its OPEN's record, as PAINT does.
   KIND_PAINT,        // Closes a region, which changes only the material.
-  KIND_DISPLACE,     // Adds to the accumulator. Row 1: (row of the expression, scale of the point, of the result).
+  KIND_DISPLACE,     // Adds to the accumulator. Row 1: (row of the expression, scale of the point, of the result,
+                     // the largest result).
   KIND_FORMULA,      // A shape. Row 1: likewise.
   KIND_FIRST_SHAPE,  // The files of kernels/shapes follow, in the order of their names.
   KIND_BITS = 6,
@@ -62,7 +60,9 @@ enum {
 /// An expression is a formula or a graph of noises in postfix order, one row an operation: (EXPR_*, parameters).
 enum {
   EXPR_END,
-  // These push a value. Noises have (…, frequency, seed, octaves) and a second row with NoiseRow's fields.
+  // These push a value. Noises have (…, frequency, seed, octaves) and a second row (lacunarity, gain or
+  // persistence, offset, influence). The influence is the most that the whole expression changes when this noise
+  // changes by 1, times the number of its noises.
   EXPR_CONSTANT,
   EXPR_COORDINATE,
   EXPR_PERLIN,
@@ -72,7 +72,7 @@ enum {
   EXPR_NEGATE,
   EXPR_ABS,
   EXPR_SQUARE,
-  EXPR_INTEGER_POWER,
+  EXPR_POWER,  // (…, a positive exponent)
   EXPR_RECIPROCAL,
   EXPR_SQRT,
   EXPR_EXP,
@@ -90,24 +90,22 @@ enum {
   EXPR_WARP,    // (…, amount): moves the point until EXPR_UNWARP.
 };
 
-enum { EXPRESSION_STACK = 16, EXPRESSION_WARPS = 4 };
+enum { WARP_DEPTH = 6, EXPRESSION_STACK = 16, EXPRESSION_WARPS = 4 };
 
-typedef struct {
-  float lacunarity;
-  float gain;  // The persistence of a Perlin noise.
-  float offset;
-  /// The most that the whole expression changes when this noise changes by 1, times the number of its noises.
-  float influence;
-} NoiseRow;
+// The extremes of one octave of gradient noise, found numerically over every choice of gradients.
+#define PERLIN_AMPLITUDE 1.037f
+#define PERLIN_STEEPNESS 3.75f
+#define PERLIN_CURVATURE 14.5f
+#define VORONOI_AMPLITUDE 1.56f
+#define RIDGED_SCALE 1.25f
 
-/// Rows of a material.
+/// A material is one row: its colour, and the row of its *finish*, which many materials share. A finish has:
 enum {
-  MATERIAL_COLOR,     // colour, roughness
-  MATERIAL_EMISSION,  // emission, metallic
-  MATERIAL_OPTICS,    // transmission, ior, specular, clearcoat
-  MATERIAL_INTERIOR,  // absorption for each unit of length, shadow catcher
-  MATERIAL_PATTERNS,  // With FEATURE_PATTERNS: rows of the colour's and the roughness's pattern, warps above it
-  MATERIAL_FRAME,     // With a pattern: three rows that take a point to the frame of the node that names it
+  FINISH_EMISSION,  // emission, metallic
+  FINISH_OPTICS,    // transmission, ior, specular, clearcoat
+  FINISH_INTERIOR,  // absorption for each unit of length, shadow catcher
+  FINISH_PATTERNS,  // rows of the colour's and the roughness's pattern, warps around the node that names it, roughness
+  FINISH_FRAME,     // With a pattern only: (centre), then the rows of a matrix, that lead to that node's frame
 };
 
 /// A pattern's first row is (PATTERN_*, stops, row of the noise). Each stop is (colour, value).
@@ -121,39 +119,6 @@ FUNCTION uint float_as_row(float stored) { return as_uint(stored) & 0x3fffffffu;
 FUNCTION uint word_kind(uint2 word) { return word.x & ((1u << KIND_BITS) - 1u); }
 FUNCTION uint word_row(uint2 word) { return word.x >> KIND_BITS; }
 FUNCTION float word_blend(uint2 word) { return as_float(word.y & ~(uint)WORD_FLAGS); }
-
-enum {
-  CELL_OUTSIDE = 0,
-  CELL_INSIDE = 1,
-  CELL_SURFACE = 2,
-  CELL_BRANCH = 3,
-  CELL_TAG_BITS = 2,
-  /// Children of a node, and work-items in a group of the kernels that build cells.
-  CELL_CHILDREN = 64,
-};
-
-/// Where the cells lie.
-typedef struct {
-  float4 corner;  // w: the side of a cell
-  uint cells_x, cells_y, cells_z;
-  uint outer_tape;  // A cell, as a tagged integer, for all space outside the grid.
-} Grid;
-
-/// A cube that is about to be split, with its tape.
-typedef struct {
-  float4 corner;  // In cells; w: its side
-  uint tape, length;
-  uint slot;  // The integer of the grid or, with SLOT_IN_POOL, of the pool that points to it.
-  uint padding;
-} Node;
-
-#define SLOT_IN_POOL 0x80000000u
-
-/// What the building kernels count. Both may pass their buffer's capacity, which tells the host to grow it.
-typedef struct {
-  uint pool_words;
-  uint nodes;
-} BuildCounts;
 
 END_PORTABLE
 

@@ -8,10 +8,15 @@ namespace isomarch {
 
 Expression Expression::constant(double value) { return {{glm::vec4(device::EXPR_CONSTANT, value, 0, 0)}}; }
 
-unsigned Expression::store(Rows& records, const Place& place) const {
+unsigned Expression::store(Rows& records, std::uint32_t& operations, const Place& place) const {
   if (depth > device::EXPRESSION_STACK) {
     throw SceneError(place,
                      fmt::format("this needs {} values at once; the limit is {}", depth, +device::EXPRESSION_STACK));
+  }
+  for (auto row = rows.begin(); row != rows.end(); ++row) {
+    const auto operation = static_cast<int>(row->x);
+    operations |= 1U << operation;
+    if (operation >= device::EXPR_PERLIN && operation <= device::EXPR_VORONOI) ++row;
   }
   const auto start = static_cast<unsigned>(records.size());
   records.insert(records.end(), rows.begin(), rows.end());

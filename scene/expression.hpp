@@ -13,8 +13,9 @@ struct Expression {
   int depth = 1;
 
   static Expression constant(double value);
-  /// Appends the rows and an end mark to `records`, and returns where they start.
-  unsigned store(Rows& records, const Place& place) const;
+  /// Appends the rows and an end mark to `records`, and returns where they start. Sets a bit of `operations`
+  /// for each EXPR_* that it may need.
+  unsigned store(Rows& records, std::uint32_t& operations, const Place& place) const;
 };
 
 Expression unary(int operation, Expression operand, double parameter = 0);

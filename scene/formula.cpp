@@ -102,16 +102,13 @@ class Parser {
 
   Term raise(Term base, Term exponent) const {
     if (base.value && exponent.value) return constant(std::pow(*base.value, *exponent.value));
-    const double n = exponent.value.value_or(0.1);
-    if (n == 0) return constant(1);
-    if (n == 0.5) return {unary(EXPR_SQRT, std::move(base.code))};
-    if (n == std::floor(n) && std::abs(n) <= 64) {  // These are defined for a negative base too.
-      if (std::abs(n) > 1) {
-        base.code = unary(std::abs(n) == 2 ? EXPR_SQUARE : EXPR_INTEGER_POWER, std::move(base.code), std::abs(n));
-      }
-      return n < 0 ? reciprocal(std::move(base)) : std::move(base);
+    if (!exponent.value) {
+      return {unary(EXPR_EXP, multiply({unary(EXPR_LOG, std::move(base.code))}, std::move(exponent)).code)};
     }
-    return {unary(EXPR_EXP, multiply({unary(EXPR_LOG, std::move(base.code))}, std::move(exponent)).code)};
+    const double n = std::abs(*exponent.value);
+    if (n == 0) return constant(1);
+    if (n != 1) base.code = unary(n == 2 ? EXPR_SQUARE : n == 0.5 ? EXPR_SQRT : EXPR_POWER, std::move(base.code), n);
+    return *exponent.value < 0 ? reciprocal(std::move(base)) : std::move(base);
   }
 
   Term sum() {

@@ -12,10 +12,9 @@ constexpr int node_nesting = 20'000;
 constexpr double shapes = 4'000'000;
 /// Groups open at once, after unions have been flattened and reordered.
 constexpr int open_groups = 32;
-/// `twist`, `bend` and `tile` within one another.
-constexpr int open_warps = 6;
 /// How many spacings a `tile`'s children may span along one axis.
 constexpr int tile_overlap = 4;
+constexpr int environment_width = 16'384;
 constexpr int picture_side = 32'768;
 /// The largest number in a scene, and the inverse of the smallest scale.
 constexpr double magnitude = 1e12;

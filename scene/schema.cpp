@@ -381,4 +381,11 @@ const Type* find_type(Family family, std::string_view name) {
   return nullptr;
 }
 
+Table section(const Table& document, Family family) {
+  if (const Value* given = document.find(family_name(family))) return given->table();
+  Table defaults({}, document.place);
+  defaults.type = find_type(family, family_name(family));
+  return defaults;
+}
+
 }  // namespace isomarch

@@ -101,4 +101,7 @@ const std::vector<Type>& schema();
 /// Null if there is none. A family without a "type" key has one type, named as the family is.
 const Type* find_type(Family family, std::string_view name);
 
+/// A document's `camera`, `environment` or `render`; one that holds only defaults if the document has none.
+Table section(const Table& document, Family family);
+
 }  // namespace isomarch

@@ -1,0 +1,14 @@
+#pragma once
+
+// One file for each command. They return the exit status, or throw.
+
+#include "app/cli/options.hpp"
+
+namespace isomarch {
+
+int render_command(const Options& options, const std::filesystem::path& output);
+int check_command(const Options& options);
+int devices_command();
+int bench_command(const Options& options, bool json);
+
+}  // namespace isomarch

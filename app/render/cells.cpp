@@ -1,0 +1,215 @@
+#include "app/render/cells.hpp"
+
+#include "kernels/layout.h"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <cstddef>
+
+namespace isomarch {
+
+using namespace device;
+
+static_assert(sizeof(Grid) == 48 && offsetof(Grid, size_x) == 16 && offsetof(Grid, margin) == 40);
+static_assert(sizeof(Level) == 32 && offsetof(Level, root) == 24);
+static_assert(sizeof(Node) == 32 && offsetof(Node, slot) == 24);
+
+namespace {
+
+double tune(const char* name, double value) { return getenv(name) ? atof(getenv(name)) : value; }
+
+constexpr size_t word_bytes = sizeof(uint2);
+/// Words in the `__local` scratch of binning, and bits in each cell's mask.
+constexpr uint bin_batch = 256;
+constexpr uint mask_capacity = 512;
+
+size_t cell_count(const Grid& grid) { return size_t{grid.size_x} * grid.size_y * grid.size_z; }
+size_t cube_count(const Level& level) { return size_t{level.size_x} * level.size_y * level.size_z; }
+
+/// Cubic cells. Crossing a cell costs about as much as evaluating a shape, so there are not many more than shapes need.
+Grid shape_grid(const Box& box, size_t words) {
+  const double wanted =
+      std::clamp(tune("X_PER", 512) * static_cast<double>(words), tune("X_MIN", 32'768),
+                 std::clamp(4.0 * static_cast<double>(words), tune("X_MID", 262'144), tune("X_MAX", 4'194'304)));
+  const double magnitude = largest(max(abs(box.low), abs(box.high)));
+  double side = std::max({largest(box.size()) / 512, 0x1p-12 * magnitude, 1 / limits::magnitude});
+  const auto counts = [&] { return 4.0 * ceil((box.size() / side + 0.25) / 4.0); };
+  while (counts().x * counts().y * counts().z > wanted) side *= 1.02;
+  const Vec3 corner = box.centre() - counts() * side / 2.0;
+  const glm::uvec3 size(counts());
+  const double margin = 0x1p-19 * largest(counts()) + 0x1p-20 * magnitude / side;
+  return {float4(corner, side), size.x, size.y, size.z, 0, 0, 0, static_cast<float>(margin), 0};
+}
+
+}  // namespace
+
+Cells::Plan Cells::plan(const Tape& tape, unsigned& pool_words) const {
+  const auto take = [&](size_t words) { return std::exchange(pool_words, pool_words + words); };
+  Plan plan{.tape = &tape};
+  plan.root = {take(tape.words.size()), static_cast<uint>(tape.words.size())};
+  if (!options_.prune || tape.grid.empty()) {
+    plan.grid.corner.w = 1;
+    plan.grid.outer = tape.words.empty() ? 0 : plan.root.start << 1;
+    return plan;
+  }
+  plan.grid = shape_grid(tape.grid, tape.words.size());
+  plan.outer = take(tape.outer.size());
+  plan.grid.outer = tape.outer.empty() ? 0 : plan.outer << 1;
+  plan.grid.cells = 2 * take(cell_count(plan.grid) / 2);
+  plan.grid.skips = take(cell_count(plan.grid));
+
+  // Levels are added above until it is cheap for every cube of the top one to read the whole tape.
+  for (uint side = 4;; side *= 4) {
+    Level level{divide_up(plan.grid.size_x, side),
+                divide_up(plan.grid.size_y, side),
+                divide_up(plan.grid.size_z, side),
+                side,
+                0,
+                1,
+                plan.root};
+    const double reads = static_cast<double>(cube_count(level) * tape.words.size());
+    const bool top =
+        cube_count(level) == 1 ||
+        (side == 4 ? static_cast<double>(tape.words.size()) <= tune("X_NOBIN", 48) : reads <= tune("X_READS", 1e6));
+    level.spans = top ? 0 : take(cube_count(level));
+    const size_t typical_length = top ? tape.words.size() : 4 * tape.words.size() / cube_count(level);
+    level.slices = std::clamp<size_t>(divide_up<size_t>(typical_length, bin_batch), 1, 512);
+    plan.levels.insert(plan.levels.begin(), level);
+    if (top) return plan;
+  }
+}
+
+void Cells::load_kernels(const Features& features, Programs& programs) {
+  Features needed = features;
+  needed.patterns = false;
+  const cl::Program program = programs.get(
+      fmt::format("#define SPLIT_LENGTH {}\n#define SPLIT_SIZE {:.1f}f\n", tune("X_SPLIT", 8), tune("X_SIZE", 6)) +
+      scene_prelude(needed) + include("cells/bin.cl") + include("cells/prune.cl") + include("cells/skips.cl"));
+  if (program() == program_()) return;
+  count_words_ = cl::Kernel(program, "count_words");
+  allot_tapes_ = cl::Kernel(program, "allot_tapes");
+  scatter_words_ = cl::Kernel(program, "scatter_words");
+  prune_ = cl::Kernel(program, "prune");
+  find_skips_ = cl::Kernel(program, "find_skips");
+  program_ = program;
+}
+
+void Cells::build(const Geometry& geometry, Programs& programs) {
+  records_.upload(device_, geometry.records);
+  unsigned fixed_words = 1;  // Offset 0 means none.
+  const std::vector<Plan> plans{plan(geometry.tape, fixed_words), plan(geometry.opaque, fixed_words)};
+  grids_.upload(device_, std::vector<Grid>{plans[0].grid, plans[1].grid});
+  const size_t cells = cell_count(plans[0].grid) + cell_count(plans[1].grid);
+  if (cells > 0) load_kernels(geometry.features, programs);
+
+  const size_t most_pool =
+      std::min<size_t>(device_.info.handle.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>(), device_.info.memory / 2) /
+      word_bytes;
+  const size_t most_words =
+      std::min(options_.most_tape_bytes / word_bytes, std::max<size_t>(most_pool, fixed_words) - fixed_words);
+  size_t words = cells == 0 ? 0 : std::max(tape_words_ + tape_words_ / 8, 2 * cells + 16 * geometry.tape.words.size());
+  size_t nodes = std::max(node_count_ + node_count_ / 8, cells / 16);
+  build_milliseconds_ = 0;
+  for (;;) {
+    pool_.reserve(device_, (fixed_words + std::min(words, most_words)) * word_bytes);
+    nodes_.reserve(device_, nodes * sizeof(Node));
+    const Allotment given{fixed_words,
+                          static_cast<uint>(std::min(pool_.bytes() / word_bytes, fixed_words + most_words)), 0,
+                          static_cast<uint>(nodes_.bytes() / sizeof(Node))};
+    const Allotment wanted = fill(plans, given);
+    tape_words_ = wanted.words - fixed_words;
+    node_count_ = wanted.nodes;
+    const bool pool_full = wanted.words > given.word_capacity;
+    if (pool_full ? given.word_capacity == fixed_words + most_words : wanted.nodes <= given.node_capacity) break;
+    // What overflows hides what it would have led to, so the count is only a lower bound.
+    if (pool_full) words = std::min<size_t>(tape_words_ + tape_words_ / 2, 8 * (given.word_capacity - fixed_words));
+    nodes = std::max(nodes, node_count_ + node_count_ / 2);
+  }
+  if (getenv("X_VERBOSE"))
+    fmt::print(stderr, "grid {}x{}x{} levels {} words {} nodes {} outer {}\n", plans[0].grid.size_x,
+               plans[0].grid.size_y, plans[0].grid.size_z, plans[0].levels.size(), tape_words_, node_count_,
+               geometry.tape.outer.size());
+}
+
+Allotment Cells::fill(const std::vector<Plan>& plans, Allotment allotment) {
+  const auto write = [&](unsigned offset, const Words& words) {
+    if (offset == 0 || words.empty()) return;
+    device_.queue.enqueueWriteBuffer(pool_.get(), CL_TRUE, offset * word_bytes, words.size() * word_bytes,
+                                     words.data());
+  };
+  allotment_.upload(device_, &allotment, sizeof allotment);
+  for (const Plan& plan : plans) {
+    write(plan.root.start, plan.tape->words);
+    write(plan.outer, plan.tape->outer);
+    if (plan.levels.empty()) continue;
+    size_t scratch_bytes = cell_count(plan.grid) * sizeof(cl_ulong);
+    for (size_t i = 0; i + 1 < plan.levels.size(); ++i) {
+      scratch_bytes =
+          std::max(scratch_bytes, cube_count(plan.levels[i]) * plan.levels[i].slices * CHILDREN * sizeof(uint));
+    }
+    for (DeviceBuffer& scratch : scratch_) scratch.reserve(device_, scratch_bytes);
+
+    first_event_ = {};
+    for (size_t i = 0; i + 1 < plan.levels.size(); ++i) bin(plan.grid, plan.levels[i], plan.levels[i + 1]);
+    prune(plan, -1, cube_count(plan.levels.back()));
+    find_skips(plan.grid);
+    // Each round splits the nodes that the last one queued.
+    for (uint done = allotment.nodes;;) {
+      device_.queue.enqueueReadBuffer(allotment_.get(), CL_TRUE, 0, sizeof allotment, &allotment);
+      const uint queued = std::min(allotment.nodes, allotment.node_capacity);
+      if (queued <= done || allotment.words > allotment.word_capacity) break;
+      prune(plan, static_cast<int>(done), queued - done);
+      done = queued;
+    }
+    build_milliseconds_ += milliseconds_between(first_event_, last_event_);
+  }
+  return allotment;
+}
+
+void Cells::bin(const Grid& grid, const Level& parents, const Level& children) {
+  const cl::Buffer& counts = scratch_[0].get();
+  const cl::LocalSpaceArg scratch = cl::Local(bin_batch * sizeof(uint));
+  set_arguments(count_words_, 0, records_.get(), pool_.get(), grid, parents, counts, scratch, bin_batch);
+  set_arguments(allot_tapes_, 0, pool_.get(), parents, children, counts, allotment_.get());
+  set_arguments(scatter_words_, 0, records_.get(), pool_.get(), grid, parents, children, counts, scratch, bin_batch);
+  run(count_words_, cube_count(parents) * parents.slices * CHILDREN);
+  run(allot_tapes_, cube_count(parents) * CHILDREN);
+  run(scatter_words_, cube_count(parents) * parents.slices * CHILDREN);
+}
+
+void Cells::prune(const Plan& plan, int first_node, size_t count) {
+  const cl::LocalSpaceArg scratch = cl::Local((2 + mask_capacity / 32 * CHILDREN) * sizeof(uint));
+  set_arguments(prune_, 0, records_.get(), pool_.get(), plan.grid, plan.levels.back(), first_node, allotment_.get(),
+                nodes_.get(), scratch, mask_capacity);
+  run(prune_, count * CHILDREN);
+}
+
+void Cells::find_skips(const Grid& grid) {
+  for (int axis = 0; axis < 3; ++axis) {
+    set_arguments(find_skips_, 0, pool_.get(), grid, axis, scratch_.at((axis + 1) % 2).get(),
+                  scratch_.at(axis % 2).get());
+    run(find_skips_, cell_count(grid));
+  }
+}
+
+void Cells::run(const cl::Kernel& kernel, size_t items) {
+  last_event_ = device_.run(kernel, items, CHILDREN);
+  if (first_event_() == nullptr) first_event_ = last_event_;
+  if (getenv("X_KERNELS")) {
+    last_event_.wait();
+    fmt::print(stderr, "{} {:.4f}\n", kernel.getInfo<CL_KERNEL_FUNCTION_NAME>(),
+               milliseconds_between(last_event_, last_event_));
+  }
+}
+
+void Cells::bind(cl::Kernel& kernel, cl_uint first) const {
+  set_arguments(kernel, first, records_.get(), pool_.get(), grids_.get());
+}
+
+size_t Cells::bytes() const {
+  return records_.bytes() + pool_.bytes() + grids_.bytes() + allotment_.bytes() + nodes_.bytes() + scratch_[0].bytes() +
+         scratch_[1].bytes();
+}
+
+}  // namespace isomarch

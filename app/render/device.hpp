@@ -1,0 +1,62 @@
+#pragma once
+
+#include "app/render/opencl.hpp"
+
+#include <string_view>
+#include <vector>
+
+namespace isomarch {
+
+struct DeviceInfo {
+  int index = 0;
+  std::string name;
+  std::string platform;
+  std::string driver;
+  bool gpu = false;
+  unsigned compute_units = 0;
+  size_t memory = 0;
+  cl::Device handle;
+};
+
+/// Every OpenCL 1.2 device that can compile kernels, the best first. Throws, saying what to install, if there is none.
+std::vector<DeviceInfo> list_devices();
+
+/// `choice` is an index, "gpu", "cpu", part of a name, or empty for the best device.
+DeviceInfo choose_device(std::string_view choice = {});
+
+/// A device with its context and its one queue. Copies share them.
+struct Device {
+  DeviceInfo info;
+  cl::Context context;
+  cl::CommandQueue queue;
+
+  /// `properties` go to the context, to share objects with OpenGL; the list ends with 0.
+  explicit Device(DeviceInfo chosen, const cl_context_properties* properties = nullptr);
+
+  /// Enqueues a kernel for `items` work-items, rounded up to whole groups.
+  cl::Event run(const cl::Kernel& kernel, size_t items, size_t group = 64) const;
+};
+
+/// On the device's own clock, from the start of one finished command to the end of another.
+double milliseconds_between(const cl::Event& first, const cl::Event& last);
+
+/// A buffer that is replaced, losing its contents, when it must grow or has become far too large.
+class DeviceBuffer {
+ public:
+  const cl::Buffer& reserve(const Device& device, size_t bytes);
+  const cl::Buffer& upload(const Device& device, const void* data, size_t bytes);
+
+  template <class Item>
+  const cl::Buffer& upload(const Device& device, const std::vector<Item>& items) {
+    return upload(device, items.data(), items.size() * sizeof(Item));
+  }
+
+  const cl::Buffer& get() const { return buffer_; }
+  size_t bytes() const { return bytes_; }
+
+ private:
+  cl::Buffer buffer_;
+  size_t bytes_ = 0;
+};
+
+}  // namespace isomarch

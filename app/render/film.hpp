@@ -1,0 +1,57 @@
+#pragma once
+
+#include "app/render/picture.hpp"
+#include "app/render/programs.hpp"
+#include "scene/scene.hpp"
+
+#include <map>
+
+namespace isomarch {
+
+/// How far the sampling of a film has come. The first `rows_ahead` rows have had one sample more.
+struct Progress {
+  int samples = 0;
+  int rows_ahead = 0;
+
+  bool operator==(const Progress&) const = default;
+};
+
+/// The sums of a picture's samples on the device, and the kernels that turn them into pixels.
+class Film {
+ public:
+  /// How many pixels away the denoiser looks.
+  static constexpr int denoiser_reach = 64;
+
+  explicit Film(Device device) : device_(std::move(device)) {}
+
+  /// Sizes the buffers, leaving their contents undefined. Without `keeps_sums` there are only the 8-bit pixels.
+  void prepare(const glm::ivec2& size, const RenderSettings& settings, bool keeps_sums);
+
+  const cl::Buffer& sums() const { return sums_.get(); }
+  size_t sum_bytes() const;
+  const cl::Buffer& pixels() const { return pixels_.get(); }
+
+  /// Enqueues the averaging and any denoising, and returns the buffer of premultiplied colours.
+  const cl::Buffer& resolve(const cl::Buffer& frame, Progress progress, Programs& programs);
+  /// Enqueues everything that leads to `pixels`.
+  void develop(const cl::Buffer& frame, Progress progress, Programs& programs);
+  /// Waits for it.
+  double develop_milliseconds() const;
+  /// Marks the pixels of a path-traced film that need no more samples.
+  void retire_pixels(const cl::Buffer& frame, Programs& programs);
+
+  FloatImage read(const cl::Buffer& buffer, int plane = 0) const;
+
+ private:
+  cl::Kernel& kernel(const char* name, Programs& programs);
+  size_t count() const { return static_cast<size_t>(size_.x) * size_.y; }
+
+  Device device_;
+  glm::ivec2 size_{0};
+  RenderSettings settings_;
+  DeviceBuffer sums_, pixels_, linear_, guides_, filtered_;
+  cl::Event first_event_, last_event_;
+  std::map<std::string, cl::Kernel> kernels_;
+};
+
+}  // namespace isomarch

@@ -1,0 +1,35 @@
+#include "app/render/layers.hpp"
+
+#include "kernels/frame.h"
+#include "kernels/layout.h"
+
+namespace isomarch {
+
+using namespace device;
+
+FloatImage read_guide_layer(const Film& film, Layer layer, Progress progress, const Geometry& geometry) {
+  const FloatImage albedo = film.read(film.sums(), FILM_ALBEDO);
+  const int plane = layer == Layer::Object ? FILM_MOMENTS : layer == Layer::Position ? FILM_POSITION : FILM_NORMAL;
+  FloatImage image = layer == Layer::Albedo ? albedo : film.read(film.sums(), plane);
+  const size_t drawn =
+      progress.samples > 0 ? image.pixels.size() : static_cast<size_t>(progress.rows_ahead) * image.size.x;
+  for (size_t i = 0; i < image.pixels.size(); ++i) {
+    glm::vec4& pixel = image.pixels[i];
+    const float hits = albedo.pixels[i].w;
+    if (i >= drawn || hits == 0) {
+      pixel = glm::vec4(0);
+    } else if (layer == Layer::Object) {
+      const Origin* origin = geometry.origin_of(float_as_row(pixel.z));
+      pixel = {origin != nullptr ? origin - geometry.origins.data() + 1 : 0, 0, 0, 0};
+    } else if (layer == Layer::Depth) {
+      pixel = {pixel.w / hits, 0, 0, 0};
+    } else if (layer == Layer::Normal) {
+      pixel = {unit(xyz(pixel)), 0};
+    } else {
+      pixel = {Vec3(pixel / hits) + (layer == Layer::Position ? geometry.anchor : Vec3(0)), 0};
+    }
+  }
+  return image;
+}
+
+}  // namespace isomarch

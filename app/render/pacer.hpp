@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstddef>
+
+namespace isomarch {
+
+/// Sizes launches so that each takes a few tens of milliseconds: long enough to be efficient, and far too short for a
+/// display's watchdog. Work is counted in samples of single pixels.
+class Pacer {
+ public:
+  /// Forgets the speed, as for a new scene.
+  void reset() { *this = {}; }
+  /// The work for the next launch.
+  size_t allowance(size_t pixels_in_pass) const;
+  /// `ends_pass` says that every pixel has now been seen since the last such call.
+  void record(size_t work, double seconds, bool ends_pass);
+
+ private:
+  /// Seconds for a unit of work in the slowest launch: of the last whole pass, and of this one so far.
+  double last_pass_ = 0;
+  double this_pass_ = 0;
+  size_t last_work_ = 0;
+};
+
+}  // namespace isomarch

@@ -1,0 +1,79 @@
+#include "app/render/programs.hpp"
+
+#include "kernels/embedded.hpp"
+
+#include <fmt/core.h>
+
+#include <set>
+#include <sstream>
+
+namespace isomarch {
+namespace {
+
+void flatten(std::string_view text, const std::string& name, std::set<std::string>& seen, std::string& out) {
+  constexpr std::string_view directive = "#include \"";
+  std::istringstream lines{std::string(text)};
+  int number = 0;
+  out += fmt::format("#line 1 \"{}\"\n", name);
+  for (std::string line; std::getline(lines, line);) {
+    ++number;
+    if (!line.starts_with(directive)) {
+      out += line + '\n';
+      continue;
+    }
+    const std::string path = line.substr(directive.size(), line.rfind('"') - directive.size());
+    if (seen.insert(path).second) flatten(kernel_file(path), path, seen, out);
+    out += fmt::format("#line {} \"{}\"\n", number + 1, name);
+  }
+}
+
+cl::Program compile(const Device& device, const std::string& source) {
+  std::string options = "-cl-std=CL1.2 -w -cl-mad-enable -cl-no-signed-zeros -cl-denorms-are-zero";
+  if (getenv("X_OPTIONS")) options += getenv("X_OPTIONS");
+  cl::Program program(device.context, source);
+  try {
+    program.build(options.c_str());
+  } catch (const cl::BuildError& error) {
+    const auto logs = error.getBuildLog();
+    throw std::runtime_error(fmt::format("the driver of {} could not compile the kernels:\n{}", device.info.name,
+                                         logs.empty() ? "" : logs[0].second));
+  }
+  return program;
+}
+
+}  // namespace
+
+cl::Program Programs::get(const std::string& prelude) {
+  constexpr size_t most_kept = 24;
+  const auto known = std::ranges::find(recent_, prelude, &decltype(recent_)::value_type::first);
+  if (known != recent_.end()) {
+    recent_.splice(recent_.begin(), recent_, known);
+  } else {
+    std::set<std::string> seen;
+    std::string source;
+    flatten(prelude, "prelude", seen, source);
+    recent_.emplace_front(prelude, compile(device_, source));
+    if (recent_.size() > most_kept) recent_.pop_back();
+  }
+  return recent_.front().second;
+}
+
+std::string include(std::string_view kernel_file) { return fmt::format("#include \"kernels/{}\"\n", kernel_file); }
+
+std::string scene_prelude(const Features& features) {
+  std::string text = include("profile.h");
+  std::string list;
+  for (const Shape& shape : shapes()) {
+    if ((features.kinds >> shape.kind & 1) == 0) continue;
+    text += include(fmt::format("shapes/{}.h", shape.name));
+    list += fmt::format(" X({}, {})", shape.name, shape.kind);
+  }
+  return text + fmt::format(
+                    "#define FOR_EACH_SHAPE(X){}\n#define SCENE_KINDS {}ul\n#define SCENE_WARPS {}\n"
+                    "#define SCENE_OPERATIONS {}\n#define SCENE_GROUP_DEPTH {}\n#define SCENE_CHAMFER {:d}\n"
+                    "#define SCENE_PATTERNS {:d}\n",
+                    list, features.kinds, features.warps, features.operations, features.group_depth, features.chamfer,
+                    features.patterns);
+}
+
+}  // namespace isomarch

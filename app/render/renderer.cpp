@@ -1,0 +1,200 @@
+#include "app/render/renderer.hpp"
+
+#include "app/render/layers.hpp"
+#include "kernels/layout.h"
+
+#include <fmt/core.h>
+
+#include <chrono>
+
+namespace isomarch {
+namespace {
+
+// Where the parts of SCENE_PARAMETERS start, and what follows them.
+enum Argument : cl_uint { CELLS = 0, LAMPS = 3, CAMERA = 9, LAUNCH = 13 };
+
+/// A warp of 32 work-items then covers 8×4 pixels, whose rays stay together.
+constexpr size_t group_columns = 8;
+
+/// Adaptive sampling judges pixels after 16, 24, 32, 48, 64, 96, … samples.
+int next_judgement(int samples) {
+  for (int power = 16;; power *= 2) {
+    if (samples < power) return power;
+    if (samples < power + power / 2) return power + power / 2;
+  }
+}
+
+}  // namespace
+
+Renderer::Renderer(const Device& device, CellOptions options)
+    : device_(device), programs_(device), cells_(device, options), lamps_(device), film_(device) {}
+
+void Renderer::set_scene(ScenePtr scene) {
+  const bool much_larger = !scene_ || scene->geometry.tape.words.size() > 2 * scene_->geometry.tape.words.size();
+  if (much_larger) pacer_.reset();
+  scene_.reset();
+  cells_.build(scene->geometry, programs_);
+  lamps_.upload(*scene);
+  scene_ = std::move(scene);
+}
+
+void Renderer::load_kernel() {
+  constexpr std::array files{"path.cl", "preview.cl", "preview.cl", "preview.cl"};
+  constexpr std::array switches{"FULL_MATERIALS", "MODE_DRAFT", "MODE_NORMAL", "MODE_STEPS"};
+  const auto mode = static_cast<size_t>(shot_.settings.mode);
+  const std::string prelude = fmt::format("#define {}\n#define SCENE_IMAGE {:d}\n", switches.at(mode),
+                                          scene_->lighting.environment.image != nullptr) +
+                              scene_prelude(scene_->geometry.features) + include(files.at(mode));
+  if (prelude == draw_prelude_) return;
+  draw_ = cl::Kernel(programs_.get(prelude), "draw");
+  draw_prelude_ = prelude;
+  group_rows_ =
+      std::min<size_t>(getenv("X_ROWS") ? atoi(getenv("X_ROWS")) : 8,
+                       draw_.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device_.info.handle) / group_columns);
+  pacer_.reset();
+}
+
+void Renderer::upload_shot() {
+  const device::CameraRays camera = camera_rays(shot_, scene_->geometry);
+  const device::Frame frame = frame_parameters(shot_, *scene_);
+  camera_.upload(device_, &camera, sizeof camera);
+  frame_.upload(device_, &frame, sizeof frame);
+}
+
+void Renderer::begin(const Shot& shot) {
+  shot_ = shot;
+  progress_ = {};
+  trace_milliseconds_ = 0;
+  developed_ = false;
+  film_.prepare(shot.film_region().size, shot.settings, !shot.is_one_shot());
+  keep_exposing(shot.camera);
+}
+
+void Renderer::keep_exposing(const Camera& camera) {
+  shot_.camera = camera;
+  load_kernel();
+  upload_shot();
+  cells_.bind(draw_, CELLS);
+  lamps_.bind(draw_, LAMPS);
+  set_arguments(draw_, CAMERA, camera_.get(), frame_.get(), film_.sums(), film_.pixels());
+}
+
+void Renderer::set_exposure(double stops) {
+  shot_.settings.exposure = stops;
+  upload_shot();
+}
+
+void Renderer::advance(int up_to_samples) {
+  const Region region = shot_.film_region();
+  const bool adaptive = shot_.settings.mode == Mode::Path;
+  const int last = std::min(
+      {up_to_samples, shot_.settings.sample_count(), adaptive ? next_judgement(progress_.samples) : up_to_samples});
+  if (progress_.samples >= last) return;
+
+  // Several samples of every pixel or, where that is too much, one sample of some rows.
+  const size_t allowance = pacer_.allowance(region.pixels());
+  const size_t rows_left = region.size.y - progress_.rows_ahead;
+  const size_t rows = std::min(std::max(allowance / region.size.x / group_rows_, size_t{1}) * group_rows_, rows_left);
+  const int samples =
+      progress_.rows_ahead > 0
+          ? 1
+          : static_cast<int>(std::clamp<size_t>(allowance / region.pixels(), 1, last - progress_.samples));
+  set_arguments(draw_, LAUNCH, progress_.rows_ahead, progress_.samples, progress_.samples + samples);
+  cl::Event event;
+  const auto start = std::chrono::steady_clock::now();
+  device_.queue.enqueueNDRangeKernel(
+      draw_, cl::NullRange,
+      {divide_up<size_t>(region.size.x, group_columns) * group_columns, divide_up(rows, group_rows_) * group_rows_},
+      {group_columns, group_rows_}, nullptr, &event);
+  event.wait();
+  const double milliseconds = milliseconds_between(event, event);
+  trace_milliseconds_ += milliseconds;
+  // The wall clock would count a driver's late compiling, but some drivers have no other.
+  const std::chrono::duration<double> waited = std::chrono::steady_clock::now() - start;
+  pacer_.record(rows * region.size.x * samples, milliseconds > 0 ? milliseconds / 1000 : waited.count(),
+                rows == rows_left);
+
+  if (rows < rows_left) {
+    progress_.rows_ahead += static_cast<int>(rows);
+    return;
+  }
+  const int judgement = next_judgement(progress_.samples);
+  progress_ = {progress_.samples + samples, 0};
+  if (adaptive && progress_.samples == judgement && !finished()) film_.retire_pixels(frame_.get(), programs_);
+}
+
+const cl::Buffer& Renderer::develop() {
+  if (!shot_.is_one_shot()) {
+    film_.develop(frame_.get(), progress_, programs_);
+    developed_ = true;
+  } else if (!finished()) {
+    const Region region = shot_.film_region();
+    const size_t drawn = size_t{4} * region.size.x * progress_.rows_ahead;
+    device_.queue.enqueueFillBuffer(film_.pixels(), cl_uint{0}, drawn, 4 * region.pixels() - drawn);
+  }
+  return film_.pixels();
+}
+
+double Renderer::trace_milliseconds() const {
+  return trace_milliseconds_ + (developed_ ? film_.develop_milliseconds() : 0);
+}
+
+Picture Renderer::read_picture() {
+  Picture picture(shot_.film_region().size);
+  device_.queue.enqueueReadBuffer(develop(), CL_TRUE, 0, 4 * picture.pixels.size(), picture.pixels.data());
+  return picture;
+}
+
+FloatImage Renderer::read_layer(Layer layer) {
+  if (shot_.is_one_shot() || (layer != Layer::Color && shot_.settings.mode != Mode::Path)) {
+    throw std::logic_error("this shot does not keep that layer");
+  }
+  if (layer != Layer::Color) return read_guide_layer(film_, layer, progress_, scene_->geometry);
+  FloatImage image = film_.read(film_.resolve(frame_.get(), progress_, programs_));
+  const device::Frame frame = frame_parameters(shot_, *scene_);
+  if ((frame.flags & device::FRAME_RAW) != 0) return image;
+  for (glm::vec4& pixel : image.pixels) {
+    pixel = {glm::vec3(pixel) * frame.background.w, pixel.w};
+    if ((frame.flags & device::FRAME_BACKDROP) != 0) pixel += glm::vec4(glm::vec3(frame.background), 1) * (1 - pixel.w);
+  }
+  return image;
+}
+
+Picture Renderer::render(const Shot& shot) {
+  begin(shot);
+  while (!finished()) advance();
+  return read_picture();
+}
+
+std::vector<std::byte> Renderer::save_film() const {
+  std::vector<std::byte> sums(film_.sum_bytes());
+  device_.queue.enqueueReadBuffer(film_.sums(), CL_TRUE, 0, sums.size(), sums.data());
+  return sums;
+}
+
+void Renderer::restore_film(std::span<const std::byte> sums, Progress progress) {
+  const bool possible =
+      progress.samples >= 0 && progress.rows_ahead >= 0 && progress.rows_ahead < shot_.film_region().size.y;
+  if (sums.size() != film_.sum_bytes() || !possible)
+    throw std::runtime_error("the saved film does not fit this picture");
+  device_.queue.enqueueWriteBuffer(film_.sums(), CL_TRUE, 0, sums.size(), sums.data());
+  progress_ = progress;
+}
+
+std::optional<Picked> Renderer::pick(const Shot& shot, const Vec2& pixel) {
+  const device::CameraRays rays = camera_rays({shot.camera, shot.settings}, scene_->geometry);
+  DeviceBuffer camera;
+  DeviceBuffer result;
+  cl::Kernel kernel(programs_.get(scene_prelude(scene_->geometry.features) + include("pick.cl")), "pick");
+  cells_.bind(kernel, CELLS);
+  set_arguments(kernel, LAMPS, camera.upload(device_, &rays, sizeof rays), static_cast<float>(pixel.x),
+                static_cast<float>(pixel.y), result.reserve(device_, sizeof(glm::vec4)));
+  device_.run(kernel, 1, 1);
+  glm::vec4 found;
+  device_.queue.enqueueReadBuffer(result.get(), CL_TRUE, 0, sizeof found, &found);
+  const Origin* origin = scene_->geometry.origin_of(device::float_as_row(found.w));
+  if (origin == nullptr) return std::nullopt;
+  return Picked{Vec3(found) + scene_->geometry.anchor, origin};
+}
+
+}  // namespace isomarch

@@ -1,0 +1,94 @@
+#pragma once
+
+#include "app/render/cells.hpp"
+#include "app/render/film.hpp"
+#include "app/render/lamps.hpp"
+#include "app/render/pacer.hpp"
+#include "app/render/shot.hpp"
+
+#include <span>
+
+namespace isomarch {
+
+/// What a pixel shows. `origin` points into the scene that was set.
+struct Picked {
+  Vec3 position;
+  const Origin* origin;
+};
+
+/// Draws scenes on one device, for the viewer and for files alike. One thread at a time may use it. The first use of
+/// a new set of node kinds, or of a new mode, compiles kernels and may take seconds.
+///
+///     renderer.set_scene(scene);
+///     renderer.begin(Shot::of(*scene));
+///     while (!renderer.finished()) renderer.advance();
+///     Picture picture = renderer.read_picture();
+///
+/// The pixels do not depend on how the work falls into launches.
+class Renderer {
+ public:
+  explicit Renderer(const Device& device, CellOptions options = {});
+
+  const Device& device() const { return device_; }
+  Programs& programs() { return programs_; }
+
+  /// Uploads the scene and builds its cells. `begin` or `keep_exposing` must follow.
+  void set_scene(ScenePtr scene);
+  const ScenePtr& scene() const { return scene_; }
+
+  /// Starts a new picture.
+  void begin(const Shot& shot);
+  /// Goes on adding to the same picture with the present scene and this camera, which is how motion blurs.
+  void keep_exposing(const Camera& camera);
+  /// Takes effect at the next `develop`. A shot that `is_one_shot` must begin again instead.
+  void set_exposure(double stops);
+
+  /// Runs one launch of a few tens of milliseconds at most, which takes no pixel past `up_to_samples`, and waits for
+  /// it.
+  void advance(int up_to_samples = std::numeric_limits<int>::max());
+  Progress progress() const { return progress_; }
+  bool finished() const { return progress_.samples >= shot_.settings.sample_count(); }
+
+  /// Enqueues the making of the picture so far, and returns its buffer: rows of a `Picture`, as large as the region.
+  const cl::Buffer& develop();
+  Picture read_picture();
+  FloatImage read_layer(Layer layer);
+  /// `begin`, every sample, and `read_picture`.
+  Picture render(const Shot& shot);
+
+  /// The film's sums, from which `restore_film`, after `begin` with the same scene and shot, goes on.
+  std::vector<std::byte> save_film() const;
+  void restore_film(std::span<const std::byte> sums, Progress progress);
+
+  /// `pixel` is counted from the top left corner of the shot's whole picture.
+  std::optional<Picked> pick(const Shot& shot, const Vec2& pixel);
+
+  /// On the device's clock: the last `set_scene`, and the launches since `begin`.
+  double build_milliseconds() const { return cells_.build_milliseconds(); }
+  /// The latter includes the last `develop`, and waits for it.
+  double trace_milliseconds() const;
+  /// Allocated for the scene, the picture aside.
+  size_t scene_bytes() const { return cells_.bytes() + lamps_.bytes(); }
+
+ private:
+  void load_kernel();
+  void upload_shot();
+
+  Device device_;
+  Programs programs_;
+  Cells cells_;
+  Lamps lamps_;
+  Film film_;
+  Pacer pacer_;
+  ScenePtr scene_;
+  Shot shot_;
+  Progress progress_;
+  DeviceBuffer camera_, frame_;
+  std::string draw_prelude_;
+  cl::Kernel draw_;
+  size_t group_rows_ = 1;
+  double trace_milliseconds_ = 0;
+  bool developed_ = false;
+};
+
+}  // namespace isomarch

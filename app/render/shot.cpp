@@ -1,0 +1,60 @@
+#include "app/render/shot.hpp"
+
+#include "app/render/film.hpp"
+
+#include <cmath>
+#include <cstddef>
+
+namespace isomarch {
+
+using namespace device;
+
+static_assert(sizeof(CameraRays) == 80 && offsetof(CameraRays, middle) == 64 && offsetof(CameraRays, focus) == 76);
+static_assert(sizeof(Frame) == 48 && offsetof(Frame, origin_x) == 16 && offsetof(Frame, flags) == 32);
+
+Shot Shot::of(const Scene& scene, const RenderSettings& settings) {
+  return {scene.camera(settings.aspect()), settings};
+}
+
+int Shot::apron() const { return settings.mode != Mode::Path ? 0 : settings.denoise ? Film::denoiser_reach + 16 : 16; }
+
+CameraRays camera_rays(const Shot& shot, const Geometry& geometry) {
+  const Camera& camera = shot.camera;
+  const Basis basis = basis_of(camera);
+  const Vec3 eye = camera.position - geometry.anchor;
+  const double depth = std::max(-dot(eye, basis.forward), 0.0);
+  const double rows = shot.settings.size.y;
+  const double scene_size = geometry.bounds.finite() ? largest(geometry.bounds.size()) : 0;
+  const double horizon = std::min(1e6 * (length(eye) + camera.distance() + scene_size), 1e17);
+  const bool has_lens = shot.settings.mode == Mode::Path && !camera.orthographic;
+  return {.centre = float4(eye + basis.forward * depth, depth),
+          .right = float4(basis.right, camera.height_at(depth) / rows),
+          .up = float4(basis.up, camera.orthographic ? 0 : camera.height_at(1) / rows),
+          .forward = float4(basis.forward, horizon),
+          .middle = Vec2(shot.settings.size) / 2.0 - Vec2(shot.film_region().origin),
+          .aperture = has_lens ? static_cast<float>(camera.aperture) : 0,
+          .focus = static_cast<float>(camera.focus > 0 ? camera.focus : camera.distance())};
+}
+
+Frame frame_parameters(const Shot& shot, const Scene& scene) {
+  const RenderSettings& settings = shot.settings;
+  const std::optional<Vec3>& background = scene.lighting.environment.background;
+  const auto flag = [](bool condition, uint bit) { return condition ? bit : 0; };
+  const Region region = shot.film_region();
+  return {.background = float4(background.value_or(Vec3(0)), std::exp2(settings.exposure)),
+          .origin_x = region.origin.x,
+          .origin_y = region.origin.y,
+          .width = region.size.x,
+          .height = region.size.y,
+          .flags = flag(settings.tone_curve, FRAME_TONE_CURVE) |
+                   flag(settings.mode == Mode::Normal || settings.mode == Mode::Steps, FRAME_RAW) |
+                   flag(settings.transparent || background, FRAME_TRANSPARENT) |
+                   flag(!settings.transparent && background, FRAME_BACKDROP) |
+                   flag(shot.is_one_shot(), FRAME_ONE_SHOT) | flag(scene.geometry.has_shadow_catcher, FRAME_CATCHER) |
+                   flag(!scene.geometry.opaque.words.empty(), FRAME_GLASS),
+          .samples = static_cast<uint>(settings.sample_count()),
+          .bounces = static_cast<uint>(settings.bounces),
+          .seed = settings.seed};
+}
+
+}  // namespace isomarch

@@ -1,0 +1,62 @@
+// The layout of the cells. Everything lies in the *pool*, one buffer of two-integer words, and points by offsets.
+//
+// A flat grid covers the bounded shapes. Each cell is one integer: 0 if no surface passes through it, else an offset
+// shifted left by one. With CELL_BRANCH set it points to 4³ more cells, else to a tape that holds only the words that
+// matter there. For each octant of directions there is also a grid of *skips*, one byte a cell: the side of the
+// largest cube of empty cells that starts there.
+#ifndef ISOMARCH_CELLS_H
+#define ISOMARCH_CELLS_H
+
+#include "kernels/portable.h"
+
+BEGIN_PORTABLE
+
+enum {
+  CELL_BRANCH = 1,
+  /// The children of a node, and so the work-items in a group of the kernels that build cells.
+  CHILDREN = 64,
+  LONGEST_SKIP = 8,
+};
+
+typedef struct {
+  float4 corner;                // w: the side of a cell
+  uint size_x, size_y, size_z;  // In cells: multiples of 4, or 0.
+  uint outer;                   // The cell for all space outside the grid.
+  uint cells;                   // Offset in integers.
+  uint skips;                   // Offset in words.
+  /// How far, in cells, rounding may put a ray outside the cell that it is thought to be in.
+  float margin;
+  float padding;
+} Grid;
+
+/// A stretch of the pool that holds a tape.
+typedef struct {
+  uint start, length;
+} Span;
+
+/// One level of cubes that are larger than cells, each with the words whose boxes meet it.
+typedef struct {
+  uint size_x, size_y, size_z;
+  uint side;    // Of a cube, in cells.
+  uint spans;   // Offset in words of one Span for each cube, or 0 where all have `root`.
+  uint slices;  // Work-groups that share the tape of one cube.
+  Span root;
+} Level;
+
+/// A cell that is to be split.
+typedef struct {
+  float4 corner;  // In cells; w: its side
+  Span tape;
+  uint slot;  // Offset of its integer.
+  uint padding;
+} Node;
+
+/// What the building kernels have taken and may take. A count past its capacity tells the host to grow the buffer.
+typedef struct {
+  uint words, word_capacity;
+  uint nodes, node_capacity;
+} Allotment;
+
+END_PORTABLE
+
+#endif

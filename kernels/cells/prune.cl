@@ -1,0 +1,107 @@
+// Splits a cube into 4³ cells and gives each the shortest tape that draws the same surface. One work-group a cube.
+
+#include "kernels/cells/allot.cl"
+#include "kernels/cells/interval.cl"
+
+FUNCTION uint count_kept(Verdict verdict, Mask mask) {
+  if (!verdict.has_surface) return 0;
+  if (verdict.lone.x != 0) return 1;
+  if (verdict.met > mask.capacity)
+    return verdict.met;  // A tape is never cut, so one that outgrows the mask stays whole.
+  uint count = 0;
+  for (uint base = 0; base < verdict.met; base += 32) {
+    count += popcount(mask.bits[base / 32 * CHILDREN] << (base + 32 - min(verdict.met, base + 32)));
+  }
+  return count;
+}
+
+/// Returns the length, which may be less than `count_kept`.
+FUNCTION uint copy_kept(Records records, Tape tape, Cube cube, Verdict verdict, Mask mask, uint count,
+                        GLOBAL uint2* out) {
+  uint2 last = verdict.lone;
+  uint2 before_last = (uint2)(KIND_CLOSE, 0);
+  uint length = last.x != 0 ? 1 : 0;
+  for (uint index = 0, copied = length; copied < count; ++tape) {
+    uint2 word = *tape;
+    if (!box_meets(word_record(records, word), cube)) continue;
+    if (verdict.met <= mask.capacity && !mask_keeps(mask, index++)) continue;
+    ++copied;
+    word.y &= ~WORD_LAST;
+    // A group of one shape becomes that shape. An intersection's operand keeps its brackets, which carry its box.
+    if (word_kind(word) == KIND_CLOSE && !(word.y & (WORD_WARP | WORD_INTERSECT)) && length >= 2 &&
+        word_kind(before_last) == KIND_OPEN && word_kind(last) >= KIND_FORMULA) {
+      word = (uint2)(last.x, (word.y & (WORD_JOINT | ~WORD_FLAGS)) | (last.y & WORD_FLAGS & ~WORD_JOINT));
+      length -= 2;
+      last = length > 0 ? out[length - 1] : (uint2)(KIND_CLOSE, 0);
+    }
+    before_last = last;
+    last = word;
+    out[length++] = word;
+  }
+  out[length - 1] = (uint2)(last.x, last.y | WORD_LAST);
+  return length;
+}
+
+/// Splitting pays where the tape is long and its shapes are small, or very long and still shrinking.
+FUNCTION bool worth_splitting(uint length, uint parent_length, float finest, Cube cube) {
+  return (length > SPLIT_LENGTH && finest < SPLIT_SIZE * cube.half_side) ||
+         (length > 64 && 4 * length < 3 * parent_length);
+}
+
+/// `scratch` holds two integers and then the masks. `first_slot` is where the children's integers go, in rows and
+/// layers of `strides`; with 0 they become a new branch of the node's slot.
+FUNCTION void split_node(Records records, GLOBAL uint2* pool, Grid grid, Node node, uint first_slot, uint2 strides,
+                         GLOBAL Allotment* allotment, GLOBAL Node* nodes, __local uint* scratch, uint mask_capacity) {
+  const uint child = get_local_id(0);
+  const uint3 position = child_position(child);
+  const float side = 0.25f * node.corner.w;
+  const float3 corner = node.corner.xyz + convert_float3(position) * side;
+  const Cube cube = {grid.corner.xyz + (corner + 0.5f * side) * grid.corner.w,
+                     (0.5f * side + grid.margin) * grid.corner.w};
+  const Mask mask = {scratch + 2 + child, mask_capacity};
+  const Tape tape = pool + node.tape.start;
+  const uint branch_words = first_slot == 0 ? CHILDREN / 2 : 0;
+  if (child == 0) scratch[0] = branch_words;
+  barrier(CLK_LOCAL_MEM_FENCE);
+
+  const Verdict verdict = judge_words(records, tape, node.tape.length, cube, mask);
+  const uint count = count_kept(verdict, mask);
+  const uint offset = count > 0 ? atomic_add(scratch, count) : 0;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  if (child == 0) scratch[1] = scratch[0] > 0 ? allot_words(allotment, scratch[0]) : 0;
+  barrier(CLK_LOCAL_MEM_FENCE);
+
+  // With the pool full, a node stays as it is and the grid's cells keep their parent's tape.
+  const uint start = scratch[1];
+  GLOBAL uint* slots = (GLOBAL uint*)pool;
+  const uint slot =
+      (first_slot != 0 ? first_slot : 2 * start) + position.x + position.y * strides.x + position.z * strides.y;
+  if (first_slot != 0 || start != 0)
+    slots[slot] = count == 0 ? 0 : (start != 0 ? start + offset : node.tape.start) << 1;
+  if (first_slot == 0 && start != 0 && child == 0) slots[node.slot] = start << 1 | CELL_BRANCH;
+  if (count > 0 && start != 0) {
+    const uint length = copy_kept(records, tape, cube, verdict, mask, count, pool + start + offset);
+    if (side > 8.0f * grid.margin && worth_splitting(length, node.tape.length, verdict.finest, cube)) {
+      const uint index = atomic_inc(&allotment->nodes);
+      if (index < allotment->node_capacity)
+        nodes[index] = (Node){with_w(corner, side), {start + offset, length}, slot, 0};
+    }
+  }
+}
+
+/// With `first_node` negative it splits the cubes of `blocks` into the grid's cells; else the nodes from that one on.
+__kernel void prune(Records records, GLOBAL uint2* pool, Grid grid, Level blocks, int first_node,
+                    GLOBAL Allotment* allotment, GLOBAL Node* nodes, __local uint* scratch, uint mask_capacity) {
+  Node node;
+  uint first_slot = 0;
+  uint2 strides = (uint2)(4, 16);
+  if (first_node < 0) {
+    const uint3 at = 4 * cube_position(blocks, get_group_id(0));
+    strides = (uint2)(grid.size_x, grid.size_x * grid.size_y);
+    first_slot = grid.cells + at.x + at.y * strides.x + at.z * strides.y;
+    node = (Node){with_w(convert_float3(at), 4.0f), cube_tape(pool, blocks, get_group_id(0)), 0, 0};
+  } else {
+    node = nodes[first_node + get_group_id(0)];
+  }
+  split_node(records, pool, grid, node, first_slot, strides, allotment, nodes, scratch, mask_capacity);
+}

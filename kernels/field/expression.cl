@@ -1,0 +1,103 @@
+// The interpreter of formulas and noise graphs.
+
+#include "kernels/field/noise.cl"
+
+#define USES_OPERATION(operation) (((SCENE_OPERATIONS) >> (operation)) & 1)
+#define IS(name) (USES_OPERATION(name) && operation == (name))
+
+FUNCTION Jet coordinate_jet(Segment segment, int axis) {
+  const float start = axis == 0 ? segment.start.x : axis == 1 ? segment.start.y : segment.start.z;
+  const float rate = axis == 0 ? segment.direction.x : axis == 1 ? segment.direction.y : segment.direction.z;
+  return vec3(start, rate - segment.slack, rate + segment.slack);
+}
+
+/// As libnoise's Select.
+FUNCTION Jet select_jet(Jet a, Jet b, Jet control, float4 row, float length) {
+  const Jet within = jet_min(control - jet_constant(row.y), jet_negate(control) + jet_constant(row.z), length);
+  const Jet weight = jet_smoothstep(within * (0.5f / row.w) + jet_constant(0.5f), length);
+  const Jet chosen = weight.x < 0.5f ? a : b;
+  if (weight.y == 0.0f && weight.z == 0.0f && (weight.x == 0.0f || weight.x == 1.0f)) return chosen;
+  return a + jet_multiply(b + jet_negate(a), weight, length);
+}
+
+FUNCTION Segment shift_segment(Segment segment, Jet x, Jet y, Jet z, float amount) {
+  const float3 least = vec3(x.y, y.y, z.y);
+  const float3 most = vec3(x.z, y.z, z.z);
+  segment.start += amount * vec3(x.x, y.x, z.x);
+  segment.direction += 0.5f * amount * (least + most);
+  segment.slack += 0.5f * fabs(amount) * norm(most - least);
+  return segment;
+}
+
+FUNCTION Jet change_jet(int operation, Jet a, float parameter, float length) {
+  if (IS(EXPR_ABS)) return jet_abs(a, length);
+  if (IS(EXPR_SQUARE)) return jet_square(a, length);
+  if (IS(EXPR_POWER)) return jet_power(a, parameter, length);
+  if (IS(EXPR_RECIPROCAL)) return jet_reciprocal(a, length);
+  if (IS(EXPR_SQRT)) return jet_sqrt(a, length);
+  if (IS(EXPR_EXP)) return jet_exp(a, length);
+  if (IS(EXPR_LOG)) return jet_log(a, length);
+  if (IS(EXPR_SIN)) return jet_sin(a, parameter, length);
+  return jet_negate(a);
+}
+
+FUNCTION Jet join_jets(int operation, Jet a, Jet b, bool swapped, float length) {
+  if (IS(EXPR_MULTIPLY)) return jet_multiply(a, b, length);
+  if (IS(EXPR_MIN)) return jet_min(a, b, length);
+  if (IS(EXPR_MAX)) return jet_max(a, b, length);
+  if (IS(EXPR_ATAN2)) return jet_atan2(swapped ? b : a, swapped ? a : b, length);
+  return a + b;
+}
+
+/// Returns the jet of a simpler expression, and in w how far that may lie from the true one: less than `tolerance`.
+/// It is not inlined, since it is long and has several callers.
+__attribute__((noinline)) float4 evaluate_expression(Records rows, float3 start, float3 direction, float slack,
+                                                     float length, float tolerance) {
+  Segment segment = {start, direction, slack};
+  Jet stack[EXPRESSION_STACK];
+  Segment unwarped[EXPRESSION_WARPS];
+  int depth = 0;
+  int warps = 0;
+  float error = 0.0f;
+  Jet top = jet_constant(0.0f);
+  for (float4 row = *rows; (int)row.x != EXPR_END; row = *++rows) {
+    const int operation = (int)row.x;
+    if (operation <= EXPR_VORONOI) {
+      stack[depth++] = top;
+      top = IS(EXPR_COORDINATE) ? coordinate_jet(segment, (int)row.y) : jet_constant(row.y);
+      if (IS(EXPR_PERLIN) || IS(EXPR_RIDGED))
+        top = octaves_jet(rows, IS(EXPR_RIDGED), segment, length, tolerance, &error);
+      if (IS(EXPR_VORONOI)) top = voronoi_jet(row, segment, length);
+      if (operation >= EXPR_PERLIN) ++rows;
+    } else if (operation < EXPR_UNWARP) {
+      top = change_jet(operation, top, row.y, length);
+    } else if (IS(EXPR_UNWARP)) {
+      segment = unwarped[--warps];
+    } else if (operation < EXPR_SELECT) {
+      top = join_jets(operation, stack[--depth], top, row.y != 0.0f, length);
+    } else if (IS(EXPR_SELECT)) {
+      depth -= 2;
+      top = select_jet(stack[depth], stack[depth + 1], top, row, length);
+    } else if (IS(EXPR_WARP)) {
+      depth -= 3;
+      unwarped[warps++] = segment;
+      segment = shift_segment(segment, stack[depth + 1], stack[depth + 2], top, row.y);
+      top = stack[depth];
+    }
+    top = clamp(top, -JET_LIMIT, JET_LIMIT);
+  }
+  return with_w(top, error);
+}
+
+/// The jet and error of a FORMULA or DISPLACE word, for a segment in its record's frame.
+FUNCTION float4 evaluate_word(Records records, Records record, Segment segment, float length, float tolerance) {
+  const float4 row = record[1];
+  const float4 result =
+      evaluate_expression(records + float_as_row(row.x), segment.start * row.y, segment.direction * row.y,
+                          segment.slack * row.y, length, tolerance / (fabs(row.z) + SLIVER));
+  return with_w(jet_scale(result.xyz, row.z) - jet_constant(record[0].w), result.w * fabs(row.z));
+}
+
+FUNCTION bool is_formula(uint kind) { return USES_KIND(KIND_FORMULA) && kind == KIND_FORMULA; }
+FUNCTION bool is_displace(uint kind) { return USES_KIND(KIND_DISPLACE) && kind == KIND_DISPLACE; }
+FUNCTION bool is_paint(uint kind) { return USES_KIND(KIND_PAINT) && kind == KIND_PAINT; }

@@ -1,0 +1,197 @@
+// Finding where a ray first meets the surface: it crosses the cells, and marches the tape of each that is not empty.
+
+#include "kernels/cells/cells.h"
+#include "kernels/field/bound.cl"
+
+/// A ray that has not ended after this many passes over a tape is so close to a surface that it counts as a hit.
+#define MOST_STEPS 8192
+
+typedef struct {
+  Records records;
+  Tape pool;
+  __constant Grid* grid;
+} World;
+
+/// Its side, where that is to be found from the field at its start.
+enum { FROM_EITHER = WORD_LAST };
+
+typedef struct {
+  float3 origin;
+  float3 direction;  // Unit
+  float t_min, t_max;
+  /// It resolves detail down to resolution + t × spread.
+  float resolution, spread;
+  uint side;
+} Ray;
+
+typedef struct {
+  float t;
+  uint tape;  // 0 for a miss
+  uint side;
+  int steps;
+  float tolerance;  // See `bound_field`.
+} Hit;
+
+/// It is finer at the very start, so that a ray does not hit the surface that it leaves.
+FUNCTION float ray_resolution(const Ray* ray, float t) {
+  return min(fabs(ray->resolution + ray->spread * t), 0.01f * (t - ray->t_min));
+}
+
+/// The stretch to try next, after one of `length` has allowed a step of `safe`.
+FUNCTION float next_stretch(float length, float safe, bool curved) {
+  const float middle = sqrt(safe * length);
+  return curved ? max(2.0f * safe, clamp(middle, 0.125f * length, 0.5f * length)) : max(4.0f * safe, middle);
+}
+
+/// Marches one tape from `t` to `t_end`.
+FUNCTION bool march(Records records, Tape tape, const Ray* ray, float t, float t_end, Hit* hit) {
+  const float origin_size = max3(fabs(ray->origin)) + 1e-3f * fabs(ray->resolution);
+  float stretch = FAR;
+  for (; hit->steps < MOST_STEPS; ++hit->steps) {
+    const float remaining = t_end - t;
+    const float length = min(stretch, remaining);
+    const float resolution = ray_resolution(ray, t);
+    const float rounding = 0x1p-22f * (origin_size + fabs(t));
+    const Segment segment = {ray->origin + ray->direction * t, ray->direction, 0.0f};
+    const Bound bound =
+        bound_field(records, tape, hit->side & FROM_INSIDE, segment, length, resolution, hit->tolerance);
+    const float here = bound.line.x;
+
+    // No surface lies before the first tape, so the field's sign there is that at the ray's start.
+    if (hit->side == FROM_EITHER) {
+      hit->side = here < 0.0f ? FROM_INSIDE : FROM_OUTSIDE;
+      if (here < 0.0f) continue;
+    }
+    const bool exact = bound.error <= resolution;
+    hit->tolerance = here > 0.0f ? 0.2f * here : 0.25f * hit->tolerance;
+    if (here <= 0.0f) {
+      if (exact) break;
+      if (hit->tolerance < rounding) hit->tolerance = 0.0f;
+      continue;
+    }
+    const bool crosses = bound.line.y <= 0.0f;
+    const float safe = crosses ? length * here / (here - bound.line.y) : length;
+    if (min(safe, bound.valid) >= remaining) {
+      ++hit->steps;
+      return false;
+    }
+    if (crosses && max(here, safe) < resolution && exact && !bound.contested &&
+        !(bound.curved && length > 4.0f * resolution)) {
+      t += safe;
+      break;
+    }
+    // Where the line is too cautious to allow any progress, a step that the ray cannot resolve does no harm.
+    t = min(t + min(max(safe, min(here, resolution)), bound.valid) + rounding, t_end);
+    stretch =
+        max(next_stretch(length, min(safe, max(bound.valid, 0.25f * length)), bound.curved), resolution + rounding);
+  }
+  hit->t = t;
+  return true;
+}
+
+/// A ray in the grid, measured in cells and mirrored so that it runs towards + on every axis. Its own t starts at 0
+/// where it enters.
+typedef struct {
+  float3 origin;  // Nudged forwards, so that a point on a cell's far wall is in the next cell whatever the rounding.
+  float3 direction;
+  float3 inverse;
+  float3 wall_shift;
+  float t_enter, length;
+  int3 stride;
+  int first_cell;
+  uint mirrored_child;
+  GLOBAL const uchar* skips;
+} GridRay;
+
+FUNCTION GridRay enter_grid(World world, const Ray* ray) {
+  __constant Grid* grid = world.grid;
+  const int3 counts = (int3)(grid->size_x, grid->size_y, grid->size_z);
+  const float3 size = convert_float3(counts);
+  const float per_cell = 1.0f / grid->corner.w;
+  const int3 mirrored = ray->direction < 0.0f;
+  float3 origin = (ray->origin - grid->corner.xyz) * per_cell;
+  origin = select(origin, size - origin, mirrored);
+
+  GridRay in;
+  in.direction = max(fabs(ray->direction), 1e-12f) * per_cell;
+  in.inverse = 1.0f / in.direction;
+  in.t_enter = max(max3(-origin * in.inverse), ray->t_min);
+  origin = max(origin + in.direction * in.t_enter, 0.0f);
+  in.wall_shift = -origin * in.inverse;
+  const float nudge = 0x1p-20f * max3(size);
+  in.origin = origin + nudge;
+  in.length = min(min3((size - 2.0f * nudge - origin) * in.inverse), ray->t_max - in.t_enter);
+
+  const int3 stride = (int3)(1, counts.x, counts.x * counts.y);
+  const int3 last = select((int3)(0), (counts - 1) * stride, mirrored);
+  const int3 axes = mirrored & (int3)(1, 2, 4);
+  const int3 child_axes = mirrored & (int3)(3, 12, 48);
+  in.stride = select(stride, -stride, mirrored);
+  in.first_cell = last.x + last.y + last.z;
+  in.mirrored_child = child_axes.x | child_axes.y | child_axes.z;
+  in.skips = (GLOBAL const uchar*)(world.pool + grid->skips) + (axes.x | axes.y | axes.z) * (stride.z * counts.z);
+  return in;
+}
+
+FUNCTION float exit_time(const GridRay* in, float3 far_corner) {
+  return min3(fma(far_corner, in->inverse, in->wall_shift));
+}
+
+/// Moves `*t` to the next cell of the grid that is not empty, and returns that cell or the part of it that the ray is
+/// in, which may be empty. Sets `*t_exit` to where the ray leaves that.
+FUNCTION uint next_cell(World world, const GridRay* in, float* t, float* t_exit) {
+  float3 position;
+  int3 whole;
+  int index;
+  for (;;) {
+    position = fma(in->direction, (float3)(*t), in->origin);
+    whole = convert_int3(position);
+    index = in->first_cell + whole.x * in->stride.x + whole.y * in->stride.y + whole.z * in->stride.z;
+    const int skip = in->skips[index];
+    *t_exit = exit_time(in, convert_float3(whole + max(skip, 1)));
+    if (skip == 0) break;
+    if (*t_exit >= in->length) return 0;
+    *t = *t_exit;
+  }
+  GLOBAL const uint* slots = (GLOBAL const uint*)world.pool;
+  uint cell = slots[world.grid->cells + index];
+  for (int per_cell = 4; cell & CELL_BRANCH; per_cell *= 4) {
+    whole = convert_int3(position * (float)per_cell);
+    const int3 child = whole & 3;
+    cell = slots[cell - CELL_BRANCH + ((child.x | child.y << 2 | child.z << 4) ^ in->mirrored_child)];
+    *t_exit = exit_time(in, convert_float3(whole + 1) * as_float(0x7f000000u - as_uint((float)per_cell)));
+  }
+  return cell;
+}
+
+FUNCTION Hit intersect(World world, const Ray* ray) {
+  Hit hit = {ray->t_max, 0, ray->side, 0, 0.0f};
+  const GridRay in = enter_grid(world, ray);
+  const bool meets_grid = in.length > 0.0f;
+  const uint outer = world.grid->outer;
+  bool before_grid = meets_grid && outer != 0 && in.t_enter > ray->t_min;
+  float t_grid = 0.0f;
+  for (bool last = false; !last;) {
+    uint cell = outer;
+    float t = ray->t_min;
+    float t_end = in.t_enter;
+    if (before_grid) {
+      before_grid = false;
+    } else if (t_grid < in.length) {
+      float t_exit;
+      cell = next_cell(world, &in, &t_grid, &t_exit);
+      t = in.t_enter + t_grid;
+      t_end = in.t_enter + min(t_exit, in.length);
+      t_grid = t_exit;
+    } else {
+      if (meets_grid) t = in.t_enter + in.length;
+      t_end = max(ray->t_max, t);
+      last = true;
+    }
+    if (cell != 0 && march(world.records, world.pool + (cell >> 1), ray, t, t_end, &hit)) {
+      hit.tape = cell >> 1;
+      break;
+    }
+  }
+  return hit;
+}

@@ -1,0 +1,59 @@
+// Evaluating one shape of a tape. The host defines FOR_EACH_SHAPE for the shapes that the scene uses, and includes
+// their files before this one.
+
+#include "kernels/joint.h"
+#include "kernels/layout.h"
+
+#define USES_KIND(kind) (((SCENE_KINDS) >> (kind)) & 1)
+
+typedef GLOBAL const float4* Records;
+
+FUNCTION Records word_record(Records records, uint2 word) { return records + word_row(word); }
+FUNCTION float record_reach(Records record) { return record[ROW_LOW].w; }
+FUNCTION bool is_chamfer(uint flags) { return SCENE_CHAMFER && (flags & WORD_CHAMFER); }
+
+FUNCTION float3 apply_rows(Records rows, float3 v) {
+  return vec3(dot(rows[0].xyz, v), dot(rows[1].xyz, v), dot(rows[2].xyz, v));
+}
+
+FUNCTION float3 local_direction(Records record, uint flags, float3 direction) {
+  return (flags & WORD_MATRIX) ? apply_rows(record + ROW_MATRIX, direction) : direction;
+}
+
+FUNCTION float3 local_point(Records record, uint flags, float3 p) {
+  return local_direction(record, flags, p - record[0].xyz);
+}
+
+/// Takes a gradient out of a record's frame.
+FUNCTION float3 outer_gradient(Records record, uint flags, float3 gradient) {
+  if (!(flags & WORD_MATRIX)) return gradient;
+  const Records rows = record + ROW_MATRIX;
+  return rows[0].xyz * gradient.x + rows[1].xyz * gradient.y + rows[2].xyz * gradient.z;
+}
+
+/// Whether the shapes of `kind` have a field of this FIELD_*. It is a constant where all or none in the scene do.
+FUNCTION bool has_field(uint kind, int field) {
+#define BIT_IF_SAME(name, its_kind) | ((ulong)(name##_field == field) << its_kind)
+#define BIT_IF_OTHER(name, its_kind) | ((ulong)(name##_field != field) << its_kind)
+  const ulong same = 0 FOR_EACH_SHAPE(BIT_IF_SAME);
+  const ulong other = 0 FOR_EACH_SHAPE(BIT_IF_OTHER);
+  return same != 0 && (other == 0 || ((same >> kind) & 1));
+}
+
+/// The probe of a shape at a point in its own frame. `fields` has a bit for each FIELD_* that the shape may have;
+/// it is a constant, and spares the compiler a copy of the other shapes.
+FUNCTION float4 probe_shape(Records record, uint kind, float3 p, int fields) {
+#define BIT_IF_WANTED(name, its_kind) | ((ulong)((fields >> name##_field) & 1) << its_kind)
+  const ulong wanted = 0 FOR_EACH_SHAPE(BIT_IF_WANTED);
+  float4 probe = vec4(0.0f, 0.0f, 0.0f, FAR);
+  // The last candidate needs no test.
+#define TRY_SHAPE(name, its_kind)                                                    \
+  if (((wanted >> its_kind) & 1) && ((wanted >> its_kind) == 1 || kind == its_kind)) \
+    probe = name##_probe(record + 1, p);                                             \
+  else
+  FOR_EACH_SHAPE(TRY_SHAPE) {}
+  probe.w -= record[0].w;
+  return probe;
+}
+
+enum { CONVEX_FIELDS = 1 << FIELD_CONVEX, FRACTAL_FIELDS = 1 << FIELD_FRACTAL, ALL_FIELDS = 7 };

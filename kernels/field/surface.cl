@@ -1,0 +1,172 @@
+// The normal and the material where a ray has hit: one more pass over the tape.
+
+#include "kernels/field/intersect.cl"
+#include "kernels/field/material.cl"
+
+/// An accumulator that carries what shading needs.
+typedef struct {
+  float4 probe;
+  Material material;
+  uint row;        // Of the shape that weighs most.
+  float rounding;  // The error in that shape's value.
+} Sample;
+
+/// The point within the warps that are open, and the images there of the scene's axes.
+typedef struct {
+  float3 point;
+  float3 axes[3];
+} Chart;
+
+FUNCTION Chart warp_chart(Records record, uint flags, Chart chart) {
+  const float3 outer_point = chart.point;
+  for (int axis = 0; axis < 3; ++axis) {
+    const Segment warped = enter_warp(record, flags, (Segment){outer_point, chart.axes[axis], 0.0f}, 0.0f).segment;
+    chart.point = warped.start;
+    chart.axes[axis] = warped.direction;
+  }
+  return chart;
+}
+
+FUNCTION float4 probe_expression(Records records, Records record, float3 p) {
+  float4 probe = (float4)(0.0f);
+#pragma unroll 1
+  for (int axis = 0; axis < 3; ++axis) {
+    const float3 direction = vec3(axis == 0 ? 1.0f : 0.0f, axis == 1 ? 1.0f : 0.0f, axis == 2 ? 1.0f : 0.0f);
+    const float4 jet = evaluate_word(records, record, (Segment){p, direction, 0.0f}, 0.0f, 0.0f);
+    probe = with_w(probe.xyz + direction * 0.5f * (jet.y + jet.z), jet.x);
+  }
+  return probe;
+}
+
+/// Differences over a tetrahedron as small as the ray resolves.
+FUNCTION float3 fractal_gradient(Records record, uint kind, float3 p, float size) {
+  float3 sum = (float3)(0.0f);
+#pragma unroll 1
+  for (int i = 0; i < 4; ++i) {
+    const float3 corner = vec3((i & 1) ? 1.0f : -1.0f, (i & 2) ? 1.0f : -1.0f, i == 0 || i == 3 ? 1.0f : -1.0f);
+    sum += corner * probe_shape(record, kind, p + corner * size, FRACTAL_FIELDS).w;
+  }
+  return unit(sum / size);
+}
+
+/// Joins `operand`'s probe to `*into`'s, and returns the weight of its material.
+FUNCTION float join_probes(Sample* into, const Sample* operand, uint flags, float k) {
+  const float4 a = into->probe;
+  const float4 b = operand->probe;
+  const float upwards = (flags & WORD_MAX) ? 1.0f : -1.0f;
+  const bool hard = k < 2.0f * HARD_JOINT;
+  // Of two faces that coincide the first shows, rather than a speckle of both.
+  const bool wins = upwards * (b.w - a.w) > (hard ? into->rounding + operand->rounding : 0.0f);
+  const float overlap = hard ? 0.0f : joint_overlap(a.w, b.w, k);
+  const float share = joint_share(overlap, is_chamfer(flags));
+  into->probe = with_w(a.xyz + (b.xyz - a.xyz) * (wins ? 1.0f - share : share),
+                       (wins ? b.w : a.w) + upwards * joint_depth(overlap, k, is_chamfer(flags)));
+  if (wins) {
+    if (!(flags & WORD_CUT) || into->row == 0) into->row = operand->row;
+    into->rounding = operand->rounding;
+  }
+  return wins ? 1.0f - 0.5f * overlap * overlap : 0.5f * overlap * overlap;
+}
+
+FUNCTION Sample sample_field(Records records, Tape tape, float3 p, float resolution) {
+  const Sample nothing = {vec4(0.0f, 0.0f, 0.0f, FAR)};
+  Sample result = nothing;
+  Sample stack[SCENE_GROUP_DEPTH];
+  Chart chart = {p, {vec3(1.0f, 0.0f, 0.0f), vec3(0.0f, 1.0f, 0.0f), vec3(0.0f, 0.0f, 1.0f)}};
+  Chart unwarped[SCENE_WARPS != 0 ? WARP_DEPTH : 1];
+  float3 points[SCENE_WARPS != 0 ? WARP_DEPTH + 1 : 1] = {p};
+  int depth = 0;
+  int warps = 0;
+  uint flags;
+  do {
+    const uint2 word = *tape++;
+    const Records record = word_record(records, word);
+    const uint kind = word_kind(word);
+    flags = word.y;
+    if (kind == KIND_OPEN) {
+      stack[depth++] = result;
+      result = nothing;
+      result.probe.w = empty_value(flags);
+      if (is_warp(flags)) {
+        unwarped[warps++] = chart;
+        chart = warp_chart(record, flags, chart);
+        points[warps] = chart.point;
+      }
+      continue;
+    }
+
+    Sample operand = nothing;
+    float trap = 0.0f;
+    const bool closes = kind == KIND_CLOSE || is_paint(kind);
+    if (closes) {
+      operand = result;
+      result = stack[--depth];
+      if (is_warp(flags)) chart = unwarped[--warps];
+    } else {
+      const float3 q = local_point(record, flags, chart.point);
+      operand.row = word_row(word);
+      operand.rounding = 0x1p-22f * (max3(fabs(q)) + max3(fabs(p)));
+      float4 probe;
+      if (is_formula(kind) || is_displace(kind)) {
+        probe = probe_expression(records, record, q);
+      } else {
+        probe = probe_shape(record, kind, q, ALL_FIELDS);
+        if (has_field(kind, FIELD_FRACTAL)) {
+          trap = probe.x;
+          probe.xyz = fractal_gradient(record, kind, q, max(resolution, 8.0f * operand.rounding));
+        }
+      }
+      const float3 gradient = outer_gradient(record, flags, probe.xyz);
+      probe.xyz = SCENE_WARPS != 0
+                      ? vec3(dot(gradient, chart.axes[0]), dot(gradient, chart.axes[1]), dot(gradient, chart.axes[2]))
+                      : gradient;
+      operand.probe = (flags & WORD_NEGATED) ? -probe : probe;
+      if (is_displace(kind)) {
+        result.probe += operand.probe;
+        continue;
+      }
+    }
+
+    const float k = word_blend(word);
+    const float weight = is_paint(kind) ? smoothstep(0.0f, 1.0f, 0.5f - (operand.probe.w - 2.0f * resolution) / k)
+                                        : join_probes(&result, &operand, flags, k);
+    if (weight == 0.0f) continue;
+    if (!closes || is_paint(kind)) operand.material = load_material(records, record, points, trap, 2.0f * resolution);
+    const float uncovered = (flags & WORD_CUT) ? 1.0f - operand.material.cover : 0.0f;
+    result.material = weigh_materials(result.material, 1.0f - weight + weight * uncovered, operand.material, weight);
+  } while (!(flags & WORD_LAST));
+  return result;
+}
+
+typedef struct {
+  float3 position;
+  float3 normal;  // Towards the side that the ray came from.
+  Material material;
+  uint row;
+  /// How far the position lies before the surface, and how far a new ray must start from that.
+  float height, clearance;
+  float resolution;
+} Surface;
+
+FUNCTION Surface shade_hit(World world, const Ray* ray, Hit hit) {
+  Surface surface;
+  surface.position = ray->origin + ray->direction * hit.t;
+  surface.resolution = ray_resolution(ray, hit.t);
+  const Sample sample = sample_field(world.records, world.pool + hit.tape, surface.position, surface.resolution);
+  const float squared = dot(sample.probe.xyz, sample.probe.xyz);
+  const float facing = (hit.side == FROM_INSIDE ? -1.0f : 1.0f) * rsqrt(squared + SLIVER);
+  surface.normal = squared > SLIVER ? sample.probe.xyz * facing : -ray->direction;
+  surface.material = sample.material;
+  surface.row = sample.row;
+  const float rounding = 2.0f * sample.rounding + 0x1p-22f * fabs(hit.t);
+  surface.clearance = 0.5f * surface.resolution + rounding;
+  surface.height = clamp(sample.probe.w * facing, -4.0f * surface.clearance, 4.0f * surface.clearance);
+  return surface;
+}
+
+/// A ray from the surface, on whichever side `direction` points to.
+FUNCTION Ray leave_surface(const Surface* surface, float3 direction, float t_max, float spread, uint side) {
+  const float lift = dot(direction, surface->normal) >= 0.0f ? surface->clearance + max(-surface->height, 0.0f)
+                                                             : -surface->clearance - max(surface->height, 0.0f);
+  return (Ray){surface->position + surface->normal * lift, direction, 0.0f, t_max, surface->resolution, spread, side};
+}

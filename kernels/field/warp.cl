@@ -1,0 +1,95 @@
+// Straight segments of rays, and what warps make of them.
+
+#include "kernels/field/shape.cl"
+
+#define USES_WARP(type) (((SCENE_WARPS) >> (type)) & 1)
+
+/// After a distance s, a point that travels along the segment lies within s × slack of start + s × direction.
+/// A ray has no slack until a warp curves it; a ball is a segment with slack 1 and no direction.
+typedef struct {
+  float3 start;
+  float3 direction;
+  float slack;
+} Segment;
+
+FUNCTION float segment_speed(Segment segment) { return norm(segment.direction) + segment.slack; }
+
+/// A record's matrix never stretches, so the slack stays.
+FUNCTION Segment local_segment(Records record, uint flags, Segment segment) {
+  segment.start = local_point(record, flags, segment.start);
+  segment.direction = local_direction(record, flags, segment.direction);
+  return segment;
+}
+
+typedef struct {
+  Segment segment;
+  /// The segment is right for this distance only.
+  float valid;
+  /// For this distance it cannot come near the warp's children.
+  float clear;
+} Warped;
+
+/// `stretch` bounds the warp's derivative, and `curvature` the second derivative along the straight direction.
+FUNCTION float warped_slack(float slack, float stretch, float curvature, float length) {
+  return slack * stretch + 0.5f * curvature * length;
+}
+
+FUNCTION Warped untwist(Segment in, float rate, float length) {
+  const float c = cos(rate * in.start.y);
+  const float s = sin(rate * in.start.y);
+  const float3 p = vec3(c * in.start.x - s * in.start.z, in.start.y, s * in.start.x + c * in.start.z);
+  const float3 d = in.direction;
+  const float spin = rate * d.y;
+  const float sideways = sqrt(d.x * d.x + d.z * d.z);
+  const float radius = sqrt(p.x * p.x + p.z * p.z) + (sideways + in.slack) * length;
+  const float shear = fabs(rate) * radius;
+  const float slack = warped_slack(in.slack, 0.5f * (shear + sqrt(shear * shear + 4.0f)),
+                                   fabs(spin) * (2.0f * sideways + fabs(spin) * radius), length);
+  return (Warped){{p, vec3(c * d.x - s * d.z - spin * p.z, d.y, s * d.x + c * d.z + spin * p.x), slack}, FAR, 0.0f};
+}
+
+FUNCTION Warped unbend(Segment in, float radius, float shift, float length) {
+  const float3 polar = probe_point_2d(in.start.x, radius - in.start.y);  // Sine, cosine and distance from the centre.
+  const float3 d = in.direction;
+  const float planar_speed = sqrt(d.x * d.x + d.y * d.y);
+  // The angle changes without bound at the centre, and jumps on the half-plane beyond it.
+  float valid = 0.5f * polar.z / (planar_speed + in.slack + SLIVER);
+  const float closing = in.slack - copysign(1.0f, in.start.x) * d.x;
+  if (polar.y < 0.0f && closing > 0.0f) valid = min(valid, fabs(in.start.x) / closing);
+
+  length = min(length, valid);
+  const float nearest = polar.z - (planar_speed + in.slack) * length;
+  const float stretch = max(1.0f, radius / nearest);
+  const float3 p = vec3(radius * atan2(polar.x, polar.y) + shift, radius - polar.z, in.start.z);
+  const float3 direction = vec3((d.x * polar.y + d.y * polar.x) * radius / polar.z, d.y * polar.y - d.x * polar.x, d.z);
+  const float slack = warped_slack(in.slack, stretch, 1.42f * stretch * square(planar_speed) / nearest, length);
+  return (Warped){{p, direction, slack}, valid, 0.0f};
+}
+
+FUNCTION Warped fold(Segment in, Records rows) {
+  const float3 period = rows[1].xyz;
+  const float3 low = rows[2].xyz;
+  const float3 high = rows[3].xyz;
+  const int3 repeats = period > 0.0f;
+  const float3 p = in.start - period * floor((in.start - rows[4].xyz) / select((float3)(1.0f), period, repeats) + 0.5f);
+
+  // For each axis: how long the point needs to reach the box of this copy, and of the next on either side.
+  const float3 per_rise = 1.0f / max(in.slack + in.direction, 1e-12f);
+  const float3 per_fall = 1.0f / max(in.slack - in.direction, 1e-12f);
+  const float3 to_own = max((low - p) * per_rise, (p - high) * per_fall);
+  const float3 to_next =
+      select((float3)(FAR), min((low + period - p) * per_rise, (p + period - high) * per_fall), repeats);
+  return (Warped){{p, in.direction, in.slack}, max(min3(to_next), 0.0f), max(max3(min(to_own, to_next)), 0.0f)};
+}
+
+/// Takes a segment of `length` into the frame of a warp's children.
+FUNCTION Warped enter_warp(Records record, uint flags, Segment segment, float length) {
+  const Segment in = local_segment(record, flags, segment);
+  const float4 row = record[1];
+  if (USES_WARP(WARP_TWIST) && (int)row.x == WARP_TWIST) return untwist(in, row.y, length);
+  if (USES_WARP(WARP_BEND) && (int)row.x == WARP_BEND) return unbend(in, row.y, row.z, length);
+  if (USES_WARP(WARP_TILE)) return fold(in, record + 1);
+  return (Warped){in, FAR, 0.0f};
+}
+
+FUNCTION bool is_warp(uint flags) { return SCENE_WARPS != 0 && (flags & WORD_WARP); }

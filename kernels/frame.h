@@ -1,0 +1,86 @@
+// The `__constant` structs that describe a picture, and the buffers of its lights and film.
+// tests/render/layout_test.cpp asks the device for its own view of each.
+#ifndef ISOMARCH_FRAME_H
+#define ISOMARCH_FRAME_H
+
+#include "kernels/portable.h"
+
+BEGIN_PORTABLE
+
+/// Rays are given by where they cross a plane through the middle of the scene, not by the eye, so that a far camera
+/// loses no precision. They start at a negative t.
+typedef struct {
+  float4 centre;   // Where the camera's axis meets that plane; w: its depth
+  float4 right;    // w: the width of a pixel in that plane
+  float4 up;       // w: how much wider it is for each unit of depth
+  float4 forward;  // w: the distance at which rays give up
+  float2 middle;   // The pixel, counted from the film's corner, that the axis passes through.
+  float aperture;
+  float focus;
+} CameraRays;
+
+enum {
+  FRAME_TONE_CURVE = 1 << 0,
+  FRAME_RAW = 1 << 1,          // The film holds display values already.
+  FRAME_TRANSPARENT = 1 << 2,  // Camera rays that hit nothing see nothing, …
+  FRAME_BACKDROP = 1 << 3,     // … and the picture is laid over `background`.
+  FRAME_ONE_SHOT = 1 << 4,     // The first sample goes straight to 8-bit pixels, and no sums are kept.
+  FRAME_CATCHER = 1 << 5,      // The scene has a shadow catcher.
+  FRAME_GLASS = 1 << 6,        // The second grid holds what is opaque.
+};
+
+typedef struct {
+  float4 background;       // w: what exposure multiplies by
+  int origin_x, origin_y;  // Of the film within the whole picture.
+  int width, height;       // Of the film.
+  uint flags;
+  uint samples;  // In the finished picture.
+  uint bounces;
+  uint seed;
+} Frame;
+
+enum { LIGHT_SUN, LIGHT_POINT, LIGHT_AREA, LIGHT_SHAPE };
+
+typedef struct {
+  float4 position;   // w: LIGHT_*
+  float4 direction;  // Towards a sun, or out of an area light; w: the radius, for a sun 1 - cos of it
+  float4 color;      // w: the row of a glowing shape
+  float4 side_u;     // Half the sides of an area light; w: its area
+  float4 side_v;     // w: for a sun, its power and that of the suns before it
+} Lamp;
+
+/// A node of the tree by which one of many lamps is chosen. The first child follows it.
+typedef struct {
+  float4 ball;  // Holds its lamps.
+  float power;
+  uint second_child;  // 0 in a leaf
+  uint first_lamp;
+  uint padding;
+} LampNode;
+
+/// Lamps lie in this order: the suns, and then the others as the leaves of their tree do.
+typedef struct {
+  float4 sky;     // w: the cosine of the image's rotation
+  float4 ground;  // w: its sine
+  float4 mean;    // Of the environment over all directions.
+  uint suns, lamps;
+  uint image_width, image_height;  // 0 without an image.
+  uint table_width, table_height;  // Of the table by which the image is sampled.
+  uint glowing_shapes;
+  float sun_power;
+} Lights;
+
+/// The planes of the film, each a float4 for every pixel. Modes other than `path` have only the first.
+enum {
+  FILM_COLOR,     // Sums of premultiplied colour, and of alpha.
+  FILM_MOMENTS,   // Samples taken, the sum of squared brightness, the row of the shape first seen, is it finished.
+  FILM_ALBEDO,    // Sums of albedo and of coverage.
+  FILM_NORMAL,    // Sums of the normal and of depth.
+  FILM_POSITION,  // Sums of the position, and of the pixel's width there.
+  FILM_CATCHER,   // Sums of the light that reaches a shadow catcher, of what would without shadows, of its coverage.
+  FILM_PLANES,
+};
+
+END_PORTABLE
+
+#endif

@@ -1,0 +1,62 @@
+// Light from all around: a gradient, or an equirectangular image whose middle lies towards -Z.
+
+#include "kernels/frame.h"
+
+typedef struct {
+  __constant Lights* all;
+  GLOBAL const Lamp* lamps;
+  GLOBAL const LampNode* tree;
+  GLOBAL const uint2* glowing;  // (row, lamp), by rising row.
+  GLOBAL const float* image;
+  /// The running sums by which the image is sampled: those of the rows, and then those within each row.
+  GLOBAL const float* table;
+} Lighting;
+
+/// The parameters of every kernel that draws, in the order in which the host sets them.
+#define SCENE_PARAMETERS                                                                                     \
+  GLOBAL const float4 *records, GLOBAL const uint2 *pool, __constant Grid *grids, __constant Lights *lights, \
+      GLOBAL const Lamp *lamps, GLOBAL const LampNode *lamp_tree, GLOBAL const uint2 *glowing,               \
+      GLOBAL const float *image, GLOBAL const float *image_table, __constant CameraRays *camera,             \
+      __constant Frame *frame
+#define SCENE_LIGHTING \
+  { lights, lamps, lamp_tree, glowing, image, image_table }
+
+/// From 0 to 1 across and down the image.
+FUNCTION float2 image_position(__constant Lights* lights, float3 direction) {
+  const float c = lights->sky.w;
+  const float s = lights->ground.w;
+  const float azimuth = atan2(c * direction.x - s * direction.z, SLIVER - (s * direction.x + c * direction.z));
+  return vec2(0.5f + azimuth / (2.0f * PI_F), acos(clamp(direction.y, -1.0f, 1.0f)) / PI_F);
+}
+
+FUNCTION float3 image_direction(__constant Lights* lights, float2 position) {
+  const float azimuth = (position.x - 0.5f) * 2.0f * PI_F;
+  const float across = sin(position.y * PI_F);
+  const float x = across * sin(azimuth);
+  const float z = -across * cos(azimuth);
+  return vec3(lights->sky.w * x + lights->ground.w * z, cos(position.y * PI_F),
+              lights->sky.w * z - lights->ground.w * x);
+}
+
+FUNCTION float3 environment_light(const Lighting* lighting, float3 direction) {
+  __constant Lights* all = lighting->all;
+  if (!SCENE_IMAGE) return mix(all->ground.xyz, all->sky.xyz, 0.5f + 0.5f * direction.y);
+  const int width = all->image_width;
+  const int height = all->image_height;
+  const float2 position = image_position(all, direction) * vec2((float)width, (float)height) - 0.5f;
+  const float2 corner = floor(position);
+  const float2 within = position - corner;
+  float3 sum = (float3)(0.0f);
+  for (int i = 0; i < 4; ++i) {
+    const int x = (clamp((int)corner.x, -1, width) + (i & 1) + width) % width;
+    const int y = clamp((int)corner.y + (i >> 1), 0, height - 1);
+    sum += vload3(y * width + x, lighting->image) * ((i & 1) ? within.x : 1.0f - within.x) *
+           ((i & 2) ? within.y : 1.0f - within.y);
+  }
+  return sum * all->sky.xyz;
+}
+
+/// What a camera ray sees where it hits nothing, premultiplied.
+FUNCTION float4 background_light(const Lighting* lighting, __constant Frame* frame, float3 direction) {
+  return (frame->flags & FRAME_TRANSPARENT) ? (float4)(0.0f) : with_w(environment_light(lighting, direction), 1.0f);
+}

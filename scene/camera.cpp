@@ -1,0 +1,61 @@
+#include "scene/camera.hpp"
+
+#include <cmath>
+
+namespace isomarch {
+
+double Camera::height_at(double depth) const {
+  if (orthographic && height > 0) return height;
+  return 2 * std::tan(glm::radians(fov) / 2) * (orthographic ? distance() : depth);
+}
+
+Basis basis_of(const Vec3& forward, const Vec3& up) {
+  const Vec3 ahead = normalize(forward);
+  Vec3 right = cross(ahead, normalize(up));
+  if (length(right) < 1e-9)
+    right = std::abs(ahead.x) < 0.9 ? Vec3(1, 0, 0) - ahead * ahead.x : cross(ahead, Vec3(0, 1, 0));
+  right = normalize(right);
+  return {right, cross(right, ahead), ahead};
+}
+
+Camera fit(Camera camera, const Box& bounds, double aspect) {
+  constexpr double margin = 1.08;
+  const Box box = bounds.finite() && largest(bounds.size()) > 0 ? bounds : Box::centred(Vec3(1));
+  const Basis basis = basis_of(camera);
+  const double slope = std::tan(glm::radians(camera.fov) / 2);
+  double distance = 0;
+  double half_height = 0;
+  for (int i = 0; i < 8; ++i) {
+    const Vec3 corner = glm::mix(box.low, box.high, Vec3(i & 1, i >> 1 & 1, i >> 2)) - camera.target;
+    const double needed =
+        margin * std::max(std::abs(dot(corner, basis.up)), std::abs(dot(corner, basis.right)) / aspect);
+    half_height = std::max(half_height, needed);
+    distance = std::max({distance, needed / slope - dot(corner, basis.forward), margin * length(corner)});
+  }
+  camera.position = camera.target - basis.forward * distance;
+  if (camera.orthographic) camera.height = 2 * half_height;
+  return camera;
+}
+
+Camera read_camera(const Table& table, const Box& bounds, double aspect) {
+  const auto optional = [&](const char* key) { return table[key].is_null() ? 0 : table[key].number(); };
+  Camera camera{.up = table["up"].vec3(),
+                .fov = table["fov"].number(),
+                .orthographic = table["projection"].text() == "orthographic",
+                .aperture = table["aperture"].number(),
+                .focus = optional("focus")};
+  const Value* target = table.find("target");
+  if (target != nullptr) camera.target = target->vec3();
+  if (const Value* position = table.find("position")) {
+    camera.position = position->vec3();
+  } else {
+    if (target == nullptr && bounds.finite()) camera.target = bounds.centre();
+    // From the front right and a little above. Any distance will do that is not lost in rounding.
+    camera.position = camera.target + Vec3(0.55, 0.45, 1) * std::max(1.0, length(camera.target));
+    camera = fit(camera, bounds, aspect);
+  }
+  if (optional("height") > 0) camera.height = optional("height");
+  return camera;
+}
+
+}  // namespace isomarch

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "scene/encode/tape_writer.hpp"
+
+#include <span>
+
+namespace isomarch {
+
+/// Walks a document's nodes and writes them as a tape. Each method takes the context with the node's own placement
+/// and material applied. Shapes and operators are in encoder.cpp, modifiers in modifiers.cpp.
+class Encoder {
+ public:
+  explicit Encoder(const Table& document);
+  Geometry encode() &&;
+
+ private:
+  using Nodes = std::span<const Value>;
+  /// Writes a warp's own rows, and returns how it moves boxes. It runs after the children, whose extent it is given.
+  using WarpSetup = std::function<std::function<Box(const Box&)>(glm::vec4* rows, const Extent& children)>;
+
+  Extent node(const Table& node, const Context& parent, const Joint& joint);
+  Extent shape(const Table& node, const Context& context, const Joint& joint);
+  Extent formula(const Table& node, const Context& context, const Joint& joint);
+  Extent finish_shape(const Table& node, const Context& context, const Packer& pack, const Transform& frame);
+  Extent combination(const Table& node, const Context& context, const Joint& joint);
+  /// Applies one operand of a difference or an intersection to the chain that began at `start`.
+  void cut(Extent& part, size_t start, const Context& context, Joint joint, const TapeWriter::Body& cutter);
+  /// The hard union of `nodes`, once for each of `copies`, or once if there are none.
+  Extent unite(Nodes nodes, const Context& context, const Joint& joint, const Place& place,
+               std::span<const Transform> copies = {});
+  Extent children(const Table& node, const Context& context, const Joint& joint);
+
+  Extent modifier(const Table& node, const Context& context, const Joint& joint);
+  Extent shell(const Table& node, const Context& context, const Joint& joint);
+  Extent displace(const Table& node, const Context& context, const Joint& joint);
+  Extent paint(const Table& node, const Context& context, const Joint& joint);
+  Extent twist(const Table& node, const Context& context, const Joint& joint);
+  Extent bend(const Table& node, const Context& context, const Joint& joint);
+  Extent tile(const Table& node, const Context& context, const Joint& joint);
+  /// The children within one warp, whose frame is the node's moved by `before`, and theirs by `after`.
+  Extent warp(const Table& node, const Context& context, const Joint& joint, const Transform& before,
+              const Transform& after, const WarpSetup& setup);
+
+  const Table& document_;
+  Geometry geometry_;
+  MaterialWriter materials_;
+  TapeWriter tape_;
+  Box focus_;
+};
+
+}  // namespace isomarch

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "scene/geometry.hpp"
+
+namespace isomarch {
+
+/// A word of the tape while the tree is walked: in doubles, and with a box that later nodes may still change.
+struct Instruction {
+  unsigned row = 0;
+  unsigned kind = 0;
+  unsigned flags = 0;
+  /// The k of its joint. For a hard cut, the size of the operands, from which k is found.
+  float blend = 0;
+  /// In the frame of the innermost warp that is still open, and in the end in the scene's.
+  Box box;
+  Vec3 centre{0};
+  bool in_warp = false;
+  /// A convex shape with nothing done to it, which costs little to march without cells.
+  bool plain = false;
+  bool glass = false;
+};
+
+/// Chooses the anchor, completes the records and writes the tapes. `focus` is a region that deserves cells although
+/// the shapes in it are endless.
+void assemble(const std::vector<Instruction>& instructions, const Box& focus, Geometry& geometry);
+
+}  // namespace isomarch

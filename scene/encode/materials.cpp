@@ -1,0 +1,132 @@
+#include "scene/encode/materials.hpp"
+
+#include "kernels/layout.h"
+#include "scene/encode/noises.hpp"
+#include "scene/formula.hpp"
+
+#include <fmt/core.h>
+
+#include <array>
+#include <cstring>
+
+namespace isomarch {
+
+using namespace device;
+
+MaterialWriter::MaterialWriter(const Table& document, Geometry& geometry) : geometry_(geometry) {
+  if (const Value* materials = document.find("materials")) {
+    for (const Member& member : materials->table().members) named_[member.key] = &member.value.table();
+  }
+  geometry_.records.emplace_back(0);  // Row 0 means none.
+  Table plain;
+  plain.type = find_type(Family::Material, "material");
+  fallback_ = write_rows(plain, {}, 0);
+}
+
+const Table& MaterialWriter::resolve(const Value& material, const Place& place) const {
+  if (material.is_table()) return material.table();
+  if (const auto found = named_.find(material.text()); found != named_.end()) return *found->second;
+  std::vector<std::string_view> names;
+  names.reserve(named_.size());
+  for (const auto& [name, table] : named_) names.push_back(name);
+  std::ranges::sort(names);
+  throw SceneError(
+      place, fmt::format("material: unknown material {}{}", quote(material.text()),
+                         names.empty() ? "; the scene has no \"materials\"" : suggestion(material.text(), names)));
+}
+
+Material MaterialWriter::write(const Table& node, const Transform& frame, int warps) {
+  const Value& given = node["material"];
+  const Table& table = resolve(given, node.place);
+  // Looking up a million materials that are each used once would only cost time.
+  const bool shared = (given.is_text() || given.table_ptr().use_count() > 1) && !table["color"].is_table() &&
+                      !table["roughness"].is_table();
+  Material unshared;
+  Material& material = shared ? written_[&table] : unshared;
+  if (material.row == 0) material = write_rows(table, frame, warps);
+  return {material.row, material.glass, &given};
+}
+
+Vec3 MaterialWriter::emission(const Material& material) const {
+  return Vec3(geometry_.records[float_as_row(geometry_.records[material.row].w) + FINISH_EMISSION]);
+}
+
+Material MaterialWriter::write_rows(const Table& material, const Transform& frame, int warps) {
+  const Value& color = material["color"];
+  const Value& roughness = material["roughness"];
+  const bool patterned = color.is_table() || roughness.is_table();
+  const bool catcher = material["shadow_catcher"].boolean();
+  const double transmission = material["transmission"].number();
+  const double metallic = material["metallic"].number();
+  Vec3 absorption(0);
+  if (const Value* tint = material.find("attenuation_color")) {
+    absorption = -glm::log(max(tint->color(), 1e-9)) / material["attenuation_distance"].number();
+  }
+  const std::array<glm::vec4, FINISH_FRAME> finish{
+      glm::vec4(material["emission"].color() * material["emission_strength"].number(), metallic),
+      glm::vec4(transmission, material["ior"].number(), material["specular"].number(), material["clearcoat"].number()),
+      glm::vec4(absorption, catcher ? 1 : 0),
+      glm::vec4(row_as_float(write_pattern(color)), row_as_float(write_pattern(roughness)), patterned ? warps : 0,
+                roughness.is_number() ? roughness.number() : 0)};
+
+  Rows& records = geometry_.records;
+  if (patterned || last_finish_ == 0 || !std::equal(finish.begin(), finish.end(), &records[last_finish_])) {
+    last_finish_ = records.size();
+    records.insert(records.end(), finish.begin(), finish.end());
+  }
+  if (patterned) {
+    if (warps == 0) frame_centres_.emplace_back(records.size(), frame.shift);
+    records.emplace_back(frame.shift, 0);
+    const Mat3 rows = transpose(inverse(frame.linear));
+    for (int i = 0; i < 3; ++i) records.emplace_back(rows[i], 0);
+  }
+  geometry_.features.patterns |= patterned;
+  geometry_.has_shadow_catcher |= catcher;
+  records.emplace_back(color.is_table() ? Vec3(0) : color.color(), row_as_float(last_finish_));
+  return {static_cast<unsigned>(records.size() - 1), transmission > 0 && metallic < 1};
+}
+
+unsigned MaterialWriter::write_pattern(const Value& pattern) {
+  if (!pattern.is_table()) return 0;
+  const Table& table = pattern.table();
+  unsigned& row = rows_[&table];
+  if (row != 0) return row;
+  Rows& records = geometry_.records;
+  if (table.type->name == "checker") {
+    row = records.size();
+    records.emplace_back(PATTERN_CHECKER, 2, 0, 0);
+    for (const Value& color : table["colors"].items()) records.emplace_back(color.color(), 0);
+    records.emplace_back(1.0 / table["size"].vec3(), 0);
+    return row;
+  }
+  const Value& over = table["over"];
+  constexpr std::array<std::string_view, PATTERN_NOISE> names{"x", "y", "z", "radius", "trap"};
+  const auto kind = over.is_table() ? long{PATTERN_NOISE} : std::ranges::find(names, over.text()) - names.begin();
+  const unsigned noise = over.is_table() ? write_noise(over, table.place).row : 0;
+  row = records.size();
+  records.emplace_back(kind, table["stops"].size(), row_as_float(noise), 0);
+  for (const Value& stop : table["stops"].items()) records.emplace_back(stop[1].color(), stop[0].number());
+  return row;
+}
+
+MaterialWriter::StoredNoise MaterialWriter::write_noise(const Value& noise, const Place& place) {
+  StoredNoise constant{};
+  StoredNoise& stored = noise.is_table() ? noises_[&noise.table()] : constant;
+  if (stored.row == 0) {
+    const Noise compiled = compile_noise(noise);
+    stored = {compiled.expression.store(geometry_.records, geometry_.features.operations, place), compiled.amplitude};
+  }
+  return stored;
+}
+
+unsigned MaterialWriter::write_formula(const Table& formula) {
+  unsigned& row = rows_[&formula];
+  if (row == 0) row = parse_formula(formula).store(geometry_.records, geometry_.features.operations, formula.place);
+  return row;
+}
+
+void MaterialWriter::move_to_anchor() {
+  for (const auto& [row, centre] : frame_centres_) geometry_.records[row] = glm::vec4(centre - geometry_.anchor, 0);
+}
+
+}  // namespace isomarch

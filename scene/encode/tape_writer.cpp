@@ -1,0 +1,91 @@
+#include "scene/encode/tape_writer.hpp"
+
+#include "kernels/layout.h"
+
+#include <fmt/core.h>
+
+namespace isomarch {
+
+using namespace device;
+
+Joint Joint::hard_union(const Context& context, bool first) { return {context.negated ? uint{WORD_MAX} : 0, 0, first}; }
+
+bool Joint::is_hard_union() const { return k == 0 && (flags & WORD_CUT) == 0; }
+
+void Extent::include(const Extent& other) {
+  reach = hull(reach, other.reach);
+  solid = hull(solid, other.solid);
+  framed = hull(framed, other.framed);
+}
+
+Instruction& TapeWriter::append(unsigned kind, const Context& context, const Joint& joint, const Transform* placed,
+                                const Place& place) {
+  Rows& records = geometry_.records;
+  if (geometry_.origins.size() >= static_cast<size_t>(limits::shapes) ||
+      records.size() >= (1U << (32 - KIND_BITS)) - 8) {
+    throw SceneError(place, fmt::format("with this, the scene passes the limit of {:.0f} shapes or 1 GB of records",
+                                        limits::shapes));
+  }
+  unsigned flags = joint.flags | (context.negated ? WORD_NEGATED : 0) | (context.in_region ? WORD_REGION : 0);
+  if (placed != nullptr) {
+    const double scale = placed->value_scale;
+    if (!(scale >= 1 / limits::magnitude && std::max(scale, largest(abs(placed->shift))) <= limits::magnitude)) {
+      throw SceneError(place,
+                       fmt::format("its parents place or scale this beyond the limit of {:g}", limits::magnitude));
+    }
+    if (placed->linear != Mat3(scale)) {
+      flags |= WORD_MATRIX;
+      const Mat3 rows = transpose(inverse(placed->linear / scale));
+      for (int i = 0; i < 3; ++i) records.emplace_back(rows[i], 0);
+    }
+  }
+  records.emplace_back(0, 0, 0, context.reach());
+  records.emplace_back(0, 0, 0, row_as_float(context.material.row));
+  records.emplace_back(0);
+  return instructions_.emplace_back(Instruction{.row = static_cast<unsigned>(records.size() - 1),
+                                                .kind = kind,
+                                                .flags = flags,
+                                                .blend = static_cast<float>(joint.k),
+                                                .box = {},
+                                                .centre = placed != nullptr ? placed->shift : Vec3(0),
+                                                .in_warp = context.warps > 0 || placed == nullptr});
+}
+
+Extent TapeWriter::group(const Context& context, const Joint& joint, const Place& place, const Body& body) {
+  if (joint.first) return body(context, joint);
+  append(KIND_OPEN, context, {}, nullptr, place);
+  return enclose(context, KIND_CLOSE, joint, place, body);
+}
+
+Extent TapeWriter::enclose(Context inner, unsigned closing, const Joint& joint, const Place& place, const Body& body) {
+  if (++inner.groups > limits::open_groups) {
+    throw SceneError(place, fmt::format("more than {} groups are open here; put the most deeply nested child first",
+                                        limits::open_groups));
+  }
+  int& depth = geometry_.features.group_depth;
+  if (inner.groups > depth) depth = inner.groups <= 8 ? 8 : limits::open_groups;
+
+  const size_t open = size() - 1;
+  const Extent extent = body(inner, Joint::hard_union(inner, true));
+  if (size() == open + 1) {
+    drop_from(open);
+    return {};
+  }
+  instructions_[open].box = extent.reach;
+  Instruction close = instructions_[open];
+  close.kind = closing;
+  close.flags |= joint.flags;
+  close.blend = static_cast<float>(joint.k);
+  instructions_.push_back(close);
+  return extent;
+}
+
+void TapeWriter::map_boxes(size_t start, const std::function<Box(const Box&)>& map) {
+  for (size_t i = start; i < size(); ++i) instructions_[i].box = map(instructions_[i].box);
+}
+
+void TapeWriter::clip(size_t start, const Box& box) {
+  for (size_t i = start; i < size(); ++i) instructions_[i].box = overlap(instructions_[i].box, box);
+}
+
+}  // namespace isomarch

@@ -1,0 +1,85 @@
+#pragma once
+
+// Appends instructions and their records. It knows groups and boxes, but no type of node.
+
+#include "scene/encode/instruction.hpp"
+#include "scene/encode/materials.hpp"
+
+#include <functional>
+
+namespace isomarch {
+
+/// What a node inherits from those above it.
+struct Context {
+  Transform frame;  // To the innermost warp, or to the scene.
+  Material material;
+  const Table* named = nullptr;
+  /// Subtracted from every shape's value, which moves a whole group's surface by as much.
+  double offset = 0;
+  double blend_sum = 0;
+  double blend_cap = 0;
+  double displacement = 0;
+  int groups = 0;
+  int warps = 0;
+  bool negated = false;
+  bool in_cutter = false;
+  bool in_region = false;
+
+  /// Each smooth joint on the way to the root lets a value k higher move the surface, but that influence dies away
+  /// so quickly that a few times the largest k is enough.
+  double reach() const { return std::min(blend_sum, blend_cap) + displacement; }
+};
+
+/// How an operand joins the accumulator.
+struct Joint {
+  unsigned flags = 0;
+  double k = 0;
+  /// The accumulator is empty, so a group can use it without being opened.
+  bool first = false;
+
+  static Joint hard_union(const Context& context, bool first);
+  bool is_hard_union() const;
+};
+
+/// The bounds of a node, in the frame of `Context::frame`.
+struct Extent {
+  Box reach;   // Outside, its value is above its reach.
+  Box solid;   // Holds its surface.
+  Box framed;  // Holds its bounded parts.
+
+  void include(const Extent& other);
+};
+
+class TapeWriter {
+ public:
+  using Body = std::function<Extent(const Context&, const Joint&)>;
+
+  explicit TapeWriter(Geometry& geometry) : geometry_(geometry) {}
+
+  size_t size() const { return instructions_.size(); }
+  Instruction& operator[](size_t index) { return instructions_[index]; }
+  const std::vector<Instruction>& instructions() const { return instructions_; }
+
+  /// Starts a record and its instruction; the caller appends the parameters and sets the box.
+  /// `placed` is the node's frame, or null if the instruction has none.
+  Instruction& append(unsigned kind, const Context& context, const Joint& joint, const Transform* placed,
+                      const Place& place);
+
+  /// Writes `body`, which is given a first joint, between OPEN and CLOSE unless `joint` is first itself.
+  Extent group(const Context& context, const Joint& joint, const Place& place, const Body& body);
+
+  /// Writes `body` after the OPEN that was appended last, and then a word of kind `closing`. Where the body is empty,
+  /// it removes the OPEN instead.
+  Extent enclose(Context inner, unsigned closing, const Joint& joint, const Place& place, const Body& body);
+
+  /// Changes the boxes of the instructions from `start` on.
+  void map_boxes(size_t start, const std::function<Box(const Box&)>& map);
+  void clip(size_t start, const Box& box);
+  void drop_from(size_t start) { instructions_.resize(start); }
+
+ private:
+  Geometry& geometry_;
+  std::vector<Instruction> instructions_;
+};
+
+}  // namespace isomarch

@@ -1,0 +1,72 @@
+#pragma once
+
+// A scene's objects as the device takes them: see kernels/layout.h.
+
+#include "scene/shapes.hpp"
+
+#include <compare>
+#include <cstdint>
+
+namespace isomarch {
+
+using Words = std::vector<glm::uvec2>;
+
+struct Tape {
+  Words words;
+  /// The part of space that is worth dividing into cells; may be empty.
+  Box grid;
+  /// The words that matter outside `grid`: endless shapes, and a few that are far larger than the rest.
+  Words outer;
+};
+
+/// What the kernels must be compiled with. It follows the kinds of node and the keys in use, never their numbers.
+struct Features {
+  std::uint64_t kinds = 0;       // A bit for each KIND_* and shape.
+  std::uint32_t warps = 0;       // For each WARP_*.
+  std::uint32_t operations = 0;  // For each EXPR_*.
+  int group_depth = 4;           // 4, 8 or 32, so that an edit rarely changes it.
+  bool chamfer = false;
+  bool patterns = false;
+
+  auto operator<=>(const Features&) const = default;
+};
+
+/// Where a shape comes from. The tables belong to the document.
+struct Origin {
+  unsigned row = 0;
+  const Table* shape = nullptr;
+  const Table* named = nullptr;     // The shape or its nearest ancestor with a `name`, if any.
+  const Value* material = nullptr;  // A name or a table; null for the default.
+};
+
+/// A glowing shape, for the path tracer to aim at.
+struct Emitter {
+  unsigned row = 0;
+  Vec3 centre{0};
+  double radius = 0;  // Of a ball that holds it.
+  double area = 0;    // Roughly, as seen from one side.
+  Vec3 radiance{0};
+};
+
+struct Geometry {
+  /// The device's origin. Records, tapes and emitters are relative to it, so that floats keep their precision.
+  Vec3 anchor{0};
+  Rows records;
+  Tape tape;
+  /// The tape without its glass, for rays inside glass. Empty unless the scene has both kinds.
+  Tape opaque;
+  Features features;
+  /// What automatic framing shows, in the scene's coordinates. Empty if nothing is bounded.
+  Box bounds;
+  std::vector<Origin> origins;    // By rising row.
+  std::vector<Emitter> emitters;  // Likewise.
+  bool has_shadow_catcher = false;
+
+  /// Null if no shape has this row.
+  const Origin* origin_of(unsigned row) const;
+};
+
+/// Throws a SceneError for an unknown material or a scene past a limit.
+Geometry encode_geometry(const Table& document);
+
+}  // namespace isomarch

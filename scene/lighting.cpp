@@ -1,0 +1,75 @@
+#include "scene/lighting.hpp"
+
+#include "scene/environment_image.hpp"
+#include "scene/schema.hpp"
+
+namespace isomarch {
+namespace {
+
+Light read_light(const Table& table) {
+  Light light{.color = table["color"].color() * table["intensity"].number()};
+  if (table.type->name == "sun") {
+    light.direction = normalize(table["direction"].vec3());
+    light.radius = glm::radians(table["angle"].number()) / 2;
+    return light;
+  }
+  light.position = table["position"].vec3();
+  if (table.type->name == "point") {
+    light.kind = Light::Kind::Point;
+    light.radius = table["radius"].number();
+  } else {
+    light.kind = Light::Kind::Area;
+    light.direction = normalize(table["target"].vec3() - light.position);
+    light.size = table["size"].vec2();
+  }
+  return light;
+}
+
+/// A warm key from the upper left of the automatic camera, a cool fill from its right and a rim from behind.
+void light_studio(Lighting& lighting, double intensity) {
+  const auto softbox = [&](const Vec3& direction, const Vec3& color, double degrees) {
+    lighting.lights.push_back(
+        {.color = color * intensity, .direction = normalize(direction), .radius = glm::radians(degrees)});
+  };
+  softbox({-0.45, 0.85, 0.65}, {0.80, 0.75, 0.68}, 13);
+  softbox({1.0, 0.25, 0.15}, {0.10, 0.12, 0.15}, 20);
+  softbox({0.35, 0.6, -1.0}, {0.30, 0.31, 0.34}, 10);
+  lighting.environment.sky = Vec3(0.30, 0.32, 0.36) * intensity;
+  lighting.environment.ground = Vec3(0.085, 0.08, 0.078) * intensity;
+}
+
+}  // namespace
+
+Lighting read_lighting(const Table& document, const std::filesystem::path& folder,
+                       std::vector<std::filesystem::path>* files_used) {
+  Lighting lighting;
+  for (const Value& light : document["lights"].items()) lighting.lights.push_back(read_light(light.table()));
+
+  const Table table = section(document, Family::Environment);
+  Environment& environment = lighting.environment;
+  const double intensity = table["intensity"].number();
+  const Value* color = table.find("color");
+  const Value* sky = table.find("sky");
+  const Value* ground = table.find("ground");
+  if (const Value* image = table.find("image")) {
+    const std::filesystem::path path = folder / image->text();
+    if (files_used != nullptr) files_used->push_back(path);
+    environment.image = load_environment_image(path, table.place);
+    environment.rotation = glm::radians(table["rotation"].number());
+    environment.sky = environment.ground = Vec3(intensity);
+  } else if (color != nullptr) {
+    environment.sky = environment.ground = color->color() * intensity;
+  } else if (sky != nullptr || ground != nullptr) {
+    if (sky != nullptr) environment.sky = sky->color() * intensity;
+    if (ground != nullptr) environment.ground = ground->color() * intensity;
+  } else if (lighting.lights.empty()) {
+    light_studio(lighting, intensity);
+  }
+  if (const Value* background = table.find("background")) {
+    environment.transparent = background->is_text() && background->text() == "transparent";
+    if (!environment.transparent) environment.background = background->color();
+  }
+  return lighting;
+}
+
+}  // namespace isomarch

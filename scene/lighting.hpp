@@ -1,0 +1,49 @@
+#pragma once
+
+#include "scene/value.hpp"
+
+#include <filesystem>
+#include <optional>
+
+namespace isomarch {
+
+struct Light {
+  enum class Kind { Sun, Point, Area };
+  Kind kind = Kind::Sun;
+  Vec3 color{1};  // Times the intensity.
+  Vec3 position{0};
+  /// Unit: towards a sun, or the way that an area light faces.
+  Vec3 direction{0, 1, 0};
+  /// A sun's angular radius in radians, or a point light's radius.
+  double radius = 0;
+  Vec2 size{0};
+};
+
+/// Linear RGB, rows from the top.
+struct EnvironmentImage {
+  int width = 0;
+  int height = 0;
+  std::vector<glm::vec3> pixels;
+};
+
+struct Environment {
+  // Times the intensity. With an image both are the intensity alone.
+  Vec3 sky{0};
+  Vec3 ground{0};
+  std::shared_ptr<const EnvironmentImage> image;
+  double rotation = 0;  // Radians
+  bool transparent = false;
+  std::optional<Vec3> background;
+};
+
+struct Lighting {
+  std::vector<Light> lights;
+  Environment environment;
+};
+
+/// The lights and environment of a document, or studio lighting if it names neither. An image is looked for from
+/// `folder`, and its path is added to `files_used` unless that is null.
+Lighting read_lighting(const Table& document, const std::filesystem::path& folder,
+                       std::vector<std::filesystem::path>* files_used);
+
+}  // namespace isomarch

@@ -1,0 +1,53 @@
+#include "scene/scene.hpp"
+
+namespace isomarch {
+namespace {
+
+RenderSettings read_settings(const Table& table) {
+  return {.size = glm::ivec2(table["size"].vec2()),
+          .mode = static_cast<Mode>(std::ranges::find(mode_names, table["mode"].text()) - mode_names.begin()),
+          .samples = table["samples"].is_null() ? 0 : table["samples"].integer(),
+          .bounces = table["bounces"].integer(),
+          .denoise = table["denoise"].boolean(),
+          .seed = static_cast<unsigned>(table["seed"].integer()),
+          .exposure = table["exposure"].number(),
+          .tone_curve = table["tonemap"].text() == "neutral"};
+}
+
+}  // namespace
+
+Camera Scene::camera(double aspect) const {
+  return read_camera(section(*source.document, Family::Camera), framing, aspect);
+}
+
+std::shared_ptr<Scene> make_scene(Source source, const std::filesystem::path& folder,
+                                  std::vector<std::filesystem::path>* files_used) {
+  auto scene = std::make_shared<Scene>();
+  scene->source = std::move(source);
+  const Table& document = *scene->source.document;
+  scene->geometry = encode_geometry(document);
+  scene->framing = scene->geometry.bounds;
+  scene->lighting = read_lighting(document, folder, files_used);
+  scene->settings = read_settings(section(document, Family::Render));
+  scene->settings.transparent = scene->lighting.environment.transparent;
+  if (const Value* animation = document.find("animation")) {
+    const Table& table = animation->table();
+    scene->animation = {table["duration"].number(), table["fps"].number(), table["shutter"].number()};
+  }
+  return scene;
+}
+
+ScenePtr load_scene(const std::filesystem::path& path, const ReadOptions& options, const Box* framing) {
+  const auto scene = make_scene(read_source(path, options), path.parent_path(), options.files_used);
+  const bool frames_itself = section(*scene->source.document, Family::Camera).find("position") == nullptr;
+  if (framing != nullptr) {
+    scene->framing = *framing;
+  } else if (frames_itself && scene->source.uses_time && options.time != 0) {
+    ReadOptions at_start = options;
+    at_start.time = 0;
+    scene->framing = encode_geometry(*read_source(path, at_start).document).bounds;
+  }
+  return scene;
+}
+
+}  // namespace isomarch
