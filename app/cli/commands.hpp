@@ -6,6 +6,12 @@
 
 namespace isomarch {
 
+struct ViewOptions {
+  bool no_interop = false;
+  bool bench = false;
+};
+
+int view_command(const Options& options, const ViewOptions& viewing);
 int render_command(const Options& options, const std::filesystem::path& output);
 int check_command(const Options& options);
 int devices_command();

@@ -66,6 +66,13 @@ int run(int argc, char** argv) {
   app.require_subcommand(1);
   Options options;
 
+  ViewOptions viewing;
+  CLI::App& view = *app.add_subcommand("view", "Open a scene in the viewer (the default command)");
+  view.add_option("SCENE", options.scenes, "A .lua or .json file")->expected(0, 1);
+  view.add_flag("--no-interop", viewing.no_interop, "Show frames by read-back, not through a shared texture");
+  view.add_flag("--bench", viewing.bench, "Time orbiting, reloading and sliders, print the figures and close");
+  add_render_options(view, options);
+
   std::string output;
   CLI::App& render = *app.add_subcommand("render", "Render to a file");
   render.add_option("SCENE", options.scenes, "A .lua or .json file")->expected(0, 1);
@@ -85,10 +92,17 @@ int run(int argc, char** argv) {
   add_render_options(bench, options);
 
   try {
-    app.parse(argc, argv);
+    std::vector<std::string> arguments(argv + 1, argv + argc);
+    const auto is_first = [&](const CLI::App* command) { return command->get_name() == arguments[0]; };
+    const bool names_command =
+        argc > 1 && (!app.get_subcommands(is_first).empty() || app.get_option_no_throw(arguments[0]) != nullptr);
+    if (!names_command) arguments.insert(arguments.begin(), "view");
+    std::ranges::reverse(arguments);  // As CLI11 wants them.
+    app.parse(arguments);
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : 2;
   }
+  if (view) return view_command(options, viewing);
   if (check) return check_command(options);
   if (devices) return devices_command();
   if (bench) return bench_command(options, json);

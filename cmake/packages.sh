@@ -1,0 +1,45 @@
+# shellcheck shell=bash disable=SC2034
+# The Debian packages that ./run and CI install, one a line.
+
+build_packages=(
+  cmake
+  g++
+  libcli11-dev
+  libdeflate-dev
+  libfmt-dev
+  libglm-dev
+  liblua5.4-dev
+  libopenexr-dev
+  libstb-dev
+  ninja-build
+  ocl-icd-opencl-dev
+  opencl-clhpp-headers
+  pkg-config
+  pocl-opencl-icd
+  rapidjson-dev
+)
+
+test_packages=(
+  libgmock-dev
+  libgtest-dev
+  mesa-opencl-icd
+  oclgrind
+)
+
+install_missing() {
+  local package missing=() as_root=()
+  for package; do
+    [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || missing+=("$package")
+  done
+  ((${#missing[@]} > 0)) || return 0
+  echo "Installing ${missing[*]}" >&2
+  if ((EUID != 0)); then
+    command -v sudo >/dev/null || {
+      echo "There is no sudo. As root, run: apt-get install ${missing[*]}" >&2
+      exit 1
+    }
+    as_root=(sudo)
+  fi
+  "${as_root[@]}" apt-get update -qq >&2
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
+}
