@@ -2,4 +2,4 @@ pkg_check_modules(deflate REQUIRED IMPORTED_TARGET libdeflate)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(isomarch_output STATIC ${sources})
-target_link_libraries(isomarch_output PUBLIC isomarch_render PRIVATE PkgConfig::deflate PkgConfig::stb)
+target_link_libraries(isomarch_output PUBLIC isomarch_render PRIVATE PkgConfig::deflate PkgConfig::openexr PkgConfig::stb)

@@ -1,10 +1,16 @@
 #include "app/output/png.hpp"
 
 #include "app/output/whole_file.hpp"
+#include "scene/limits.hpp"
 
+#include <arpa/inet.h>
+#include <fmt/core.h>
 #include <libdeflate.h>
+#include <stb_image.h>
 
 #include <cstdlib>
+#include <cstring>
+#include <fstream>
 #include <memory>
 
 namespace {
@@ -30,26 +36,83 @@ unsigned char* compress(unsigned char* data, int length, int* compressed_length,
 #include <stb_image_write.h>
 
 namespace isomarch {
+namespace {
 
-std::string encode_png(const Picture& picture) {
+using namespace std::string_view_literals;
+
+// stb counts bytes in an `int`, and compression may add a little.
+static_assert(4 * limits::picture_pixels * 101 / 100 < std::numeric_limits<int>::max());
+
+/// A region's note is a text chunk straight after the signature and the header chunk.
+constexpr size_t header_bytes = 33;
+constexpr std::string_view note_start = "tEXtIsomarch region\0"sv;
+
+std::string big_endian(size_t number) {
+  const std::uint32_t swapped = htonl(number);
+  return {reinterpret_cast<const char*>(&swapped), sizeof swapped};
+}
+
+std::string encode(Picture picture, std::string_view extra_chunk) {
   // Trying every filter on every row would cost more than all the rest.
   [[maybe_unused]] static const int up_filter = stbi_write_force_png_filter = 2;
+  check_picture_size(picture.size);
   const bool opaque = std::ranges::all_of(picture.pixels, [](const auto& pixel) { return pixel.a == 255; });
   std::vector<glm::vec<3, std::uint8_t>> rgb;
-  if (opaque) rgb.assign(picture.pixels.begin(), picture.pixels.end());
+  if (opaque) {
+    rgb.assign(picture.pixels.begin(), picture.pixels.end());
+    picture.pixels = decltype(picture.pixels)();
+  }
+  const auto* pixels = opaque ? &rgb[0].r : &picture.pixels[0].r;
+  int length = 0;
+  const std::unique_ptr<unsigned char, void (*)(void*)> encoded(
+      stbi_write_png_to_mem(pixels, 0, picture.size.x, picture.size.y, opaque ? 3 : 4, &length), std::free);
+  if (!encoded) throw std::bad_alloc();
+  picture = {};
+  rgb = decltype(rgb)();
 
+  const std::string_view plain(reinterpret_cast<char*>(encoded.get()), length);
   std::string bytes;
-  const auto append = [](void* out, void* data, int size) {
-    static_cast<std::string*>(out)->append(static_cast<char*>(data), size);
-  };
-  const void* pixels = opaque ? static_cast<const void*>(rgb.data()) : picture.pixels.data();
-  if (stbi_write_png_to_func(append, &bytes, picture.size.x, picture.size.y, opaque ? 3 : 4, pixels, 0) == 0)
-    throw std::bad_alloc();
+  bytes.reserve(plain.size() + extra_chunk.size());
+  bytes.append(plain.substr(0, header_bytes)).append(extra_chunk).append(plain.substr(header_bytes));
   return bytes;
 }
 
-void write_png(const std::filesystem::path& path, const Picture& picture) {
-  write_whole_file(path, encode_png(picture));
+/// A blank canvas for the place that the file's note gives, or for a whole picture of this size.
+Canvas placed_canvas(const std::filesystem::path& path, const glm::ivec2& size) {
+  std::array<char, 128> start{};
+  std::ifstream(path, std::ios::binary).seekg(header_bytes + 4).read(start.data(), start.size() - 1);
+  glm::ivec2 origin(0);
+  glm::ivec2 whole = size;
+  if (std::string_view(start.data(), start.size()).starts_with(note_start)) {
+    std::sscanf(&start[note_start.size()], "at %9d,%9d of %9dx%9d.", &origin.x, &origin.y, &whole.x, &whole.y);
+  }
+  return {whole, {origin, size}};
+}
+
+}  // namespace
+
+std::string encode_png(Picture picture) { return encode(std::move(picture), {}); }
+
+std::string encode_png(Canvas canvas) {
+  if (canvas.is_whole()) return encode_png(std::move(canvas.picture()));
+  const std::string note = fmt::format("{}at {},{} of {}x{}.", note_start, canvas.region().origin.x,
+                                       canvas.region().origin.y, canvas.whole_size().x, canvas.whole_size().y);
+  return encode(std::move(canvas.picture()),
+                big_endian(note.size() - 4) + note + big_endian(libdeflate_crc32(0, note.data(), note.size())));
+}
+
+void write_png(const std::filesystem::path& path, Picture picture) {
+  write_whole_file(path, encode_png(std::move(picture)));
+}
+
+Canvas read_png(const std::filesystem::path& path) {
+  glm::ivec2 size;
+  const std::unique_ptr<stbi_uc, void (*)(void*)> pixels(stbi_load(path.c_str(), &size.x, &size.y, nullptr, 4),
+                                                         stbi_image_free);
+  if (!pixels) throw std::runtime_error("it is damaged, too large or no PNG file");
+  Canvas canvas = placed_canvas(path, size);
+  std::memcpy(canvas.bytes().data(), pixels.get(), canvas.bytes().size());
+  return canvas;
 }
 
 }  // namespace isomarch

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/render/picture.hpp"
+#include "app/output/canvas.hpp"
 
 #include <filesystem>
 #include <string>
@@ -8,9 +8,14 @@
 namespace isomarch {
 
 /// The bytes of a PNG file. It has an alpha channel only if some pixel needs one.
-std::string encode_png(const Picture& picture);
+/// A large picture should be moved in: its memory is then freed as soon as it has been used.
+std::string encode_png(Picture picture);
+/// A region notes its place in the whole picture, for `read_png`.
+std::string encode_png(Canvas canvas);
 
 /// Throws if it fails, and then leaves any earlier file as it was.
-void write_png(const std::filesystem::path& path, const Picture& picture);
+void write_png(const std::filesystem::path& path, Picture picture);
+
+Canvas read_png(const std::filesystem::path& path);
 
 }  // namespace isomarch

@@ -1,0 +1,116 @@
+#include "app/output/exposure.hpp"
+
+#include <chrono>
+
+namespace isomarch {
+namespace {
+
+/// Of a tile with its apron. Path tracing then takes about 400 MB of the device's memory.
+constexpr size_t most_film_pixels = 2'600'000;
+
+/// Columns and rows of tiles. Squarish ones spend the least on aprons.
+glm::ivec2 tile_grid(const glm::ivec2& size, int apron) {
+  for (glm::ivec2 tiles(1);;) {
+    const glm::ivec2 tile = divide_up(size, tiles);
+    if (Region{{0, 0}, tile + 2 * apron}.pixels() <= most_film_pixels) return tiles;
+    ++(tile.x > tile.y ? tiles.x : tiles.y);
+  }
+}
+
+}  // namespace
+
+Exposure::Exposure(Renderer& renderer, const Shot& shot, ExposureOptions options)
+    : renderer_(renderer),
+      shot_(shot),
+      options_(std::move(options)),
+      canvas_(shot.settings.size, shot.film_region(), options_.layers),
+      tiles_(tile_grid(shot.film_region().size, shot.apron())),
+      fewest_samples_(shot.settings.sample_count()) {
+  shot_.keeps_floats = !options_.layers.empty();
+}
+
+Region Exposure::tile_region(int tile) const {
+  return grid_cell(canvas_.region(), tiles_, {tile % tiles_.x, tile / tiles_.x});
+}
+
+Shot Exposure::tile_shot() const {
+  const Region tile = tile_region(state_.tile);
+  const glm::ivec2 first = glm::max(tile.origin - shot_.apron(), 0);
+  Shot shot = shot_;
+  shot.region = {first, glm::min(tile.origin + tile.size + shot_.apron(), shot_.settings.size) - first};
+  return shot;
+}
+
+void Exposure::show_scene_of(int sample) {
+  renderer_.set_scene(options_.scene_of_sample(sample));
+  shot_.camera = renderer_.scene()->camera(shot_.settings.aspect());
+}
+
+void Exposure::begin_tile() {
+  if (options_.scene_of_sample) show_scene_of(state_.progress.samples);
+  renderer_.begin(tile_shot());
+  tile_begun_ = true;
+  const int tiles_left = tiles_.x * tiles_.y - state_.tile;
+  tile_deadline_ = state_.seconds + (options_.time_limit - state_.seconds) / tiles_left;
+}
+
+bool Exposure::is_out_of_time() const { return state_.seconds >= tile_deadline_ && state_.progress.rows_ahead == 0; }
+
+void Exposure::advance() {
+  const bool continues = tile_begun_;
+  if (!tile_begun_) begin_tile();  // Compiling kernels does not count as sampling.
+  const auto start = std::chrono::steady_clock::now();
+  const int sample = state_.progress.samples;
+  if (options_.scene_of_sample && continues && state_.progress.rows_ahead == 0) {
+    show_scene_of(sample);
+    renderer_.keep_exposing(shot_.camera);
+  }
+  renderer_.advance(options_.scene_of_sample ? sample + 1 : shot_.settings.sample_count());
+  state_.progress = renderer_.progress();
+  state_.seconds += std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  if (!renderer_.finished() && !is_out_of_time()) return;
+
+  paste_tile();
+  fewest_samples_ = std::min(fewest_samples_, state_.progress.samples);
+  state_ = {state_.tile + 1, {}, state_.seconds};
+  tile_begun_ = false;
+}
+
+void Exposure::paste_tile() {
+  const glm::ivec2 origin = tile_shot().region.origin;
+  const Region tile = tile_region(state_.tile);
+  if (options_.layers.empty()) canvas_.paste(renderer_.read_picture(), origin, tile);
+  for (const Layer layer : options_.layers) canvas_.paste(renderer_.read_layer(layer), layer, origin, tile);
+}
+
+double Exposure::fraction() const {
+  if (finished()) return 1;
+  const double samples = state_.progress.samples + 1.0 * state_.progress.rows_ahead / tile_shot().region.size.y;
+  const double of_samples = (state_.tile + samples / shot_.settings.sample_count()) / (tiles_.x * tiles_.y);
+  return std::clamp(state_.seconds / options_.time_limit, of_samples, 1.0);
+}
+
+Canvas Exposure::take_canvas() {
+  if (tile_begun_) paste_tile();
+  return std::move(canvas_);
+}
+
+std::span<char> Exposure::canvas_before(int tile) {
+  if (tile <= 0 || tile > tiles_.x * tiles_.y) return {};
+  const Region last = tile_region(tile - 1);
+  const size_t rows = last.origin.y + last.size.y - canvas_.region().origin.y;
+  return canvas_.bytes().first(rows * canvas_.region().size.x * canvas_.pixel_bytes());
+}
+
+std::vector<std::byte> Exposure::save_film() const {
+  return state().progress == Progress{} ? std::vector<std::byte>() : renderer_.save_film();
+}
+
+void Exposure::restore(const State& state, std::span<const std::byte> film) {
+  state_ = state;
+  if (film.empty()) return;
+  begin_tile();
+  renderer_.restore_film(film, state.progress);
+}
+
+}  // namespace isomarch

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "app/output/canvas.hpp"
+#include "app/output/whole_file.hpp"
+
+namespace isomarch {
+
+/// Writes a float canvas, and leaves the committing to the caller. A region becomes the file's data window.
+void write_exr(WholeFile& file, Canvas& canvas);
+
+/// The colour, and whichever of `layer_formats` the file has.
+Canvas read_exr(const std::filesystem::path& path);
+
+}  // namespace isomarch
