@@ -55,7 +55,7 @@ typedef struct {
   float power;
   uint second_child;  // 0 in a leaf
   uint first_lamp;
-  uint padding;
+  uint after;  // The first node that is not below it.
 } LampNode;
 
 /// Lamps lie in this order: the suns, and then the others as the leaves of their tree do.
@@ -64,10 +64,12 @@ typedef struct {
   float4 ground;  // w: its sine
   float4 mean;    // Of the environment over all directions.
   uint suns, lamps;
-  uint image_width, image_height;  // 0 without an image.
+  uint image_width, image_height;
   uint table_width, table_height;  // Of the table by which the image is sampled.
   uint glowing_shapes;
+  uint sized_lamps;  // In the tree, that a ray can hit.
   float sun_power;
+  uint padding[3];
 } Lights;
 
 /// The planes of the film, each a float4 for every pixel. Modes other than `path` have only the first.
@@ -77,9 +79,13 @@ enum {
   FILM_ALBEDO,    // Sums of albedo and of coverage.
   FILM_NORMAL,    // Sums of the normal and of depth.
   FILM_POSITION,  // Sums of the position, and of the pixel's width there.
-  FILM_CATCHER,   // Sums of the light that reaches a shadow catcher, of what would without shadows, of its coverage.
+  FILM_SHADOW,    // On a shadow catcher: sums of the light lost, of its square, and of the light without objects.
+  FILM_BEHIND,    // Sums of the background behind a shadow catcher, and of its coverage.
   FILM_PLANES,
 };
+
+/// The sides of the table of microfacet albedos.
+enum { ALBEDO_ANGLES = 32, ALBEDO_ROUGHNESSES = 16, ALBEDO_IORS = 12 };
 
 END_PORTABLE
 

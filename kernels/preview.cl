@@ -9,7 +9,7 @@
 FUNCTION float3 lamp_as_point(GLOBAL const Lamp* lamp, float3 p, float3* direction, float* distance) {
   const int kind = (int)lamp->position.w;
   *direction = lamp->direction.xyz;
-  if (kind == LIGHT_SUN) return lamp->color.xyz;
+  if (!SCENE_LAMPS || kind == LIGHT_SUN) return lamp->color.xyz;
   const float4 towards = probe_point(lamp->position.xyz - p);
   *direction = towards.xyz;
   *distance = towards.w;
@@ -25,13 +25,13 @@ FUNCTION float4 shade_draft(World world, const Lighting* lighting, __constant Fr
   const Surface surface = shade_hit(world, ray, hit);
   float3 light = lighting->all->mean.xyz;
   float3 blocked = (float3)(0.0f);
-  for (uint i = 0; i < lighting->all->lamps; ++i) {
+  for (uint i = 0; i < (SCENE_LAMPS ? lighting->all->lamps : lighting->all->suns); ++i) {
     float3 direction;
     float distance = ray->t_max;
     float3 arriving = lamp_as_point(lighting->lamps + i, surface.position, &direction, &distance);
     arriving *= dot(direction, surface.normal);
     if (max3(arriving) <= 0.0f) continue;
-    const Ray shadow_ray = leave_surface(&surface, direction, distance, 0.0f, hit.side);
+    const Ray shadow_ray = leave_surface(&surface, direction, short_of_lamp(&surface, distance), 0.0f, hit.side);
     const Hit blocker = intersect(world, &shadow_ray);
     *steps = (int2)(max(steps->x, blocker.steps), steps->y + blocker.steps);
     if (blocker.tape != 0) {

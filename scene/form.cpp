@@ -77,7 +77,7 @@ std::string describe(const Form& form) {
     case Form::Kind::Number:
       return "a number" + describe_range(form);
     case Form::Kind::Integer:
-      return "a whole number" + describe_range(form);
+      return form.least == form.most ? fmt::format("{}", form.least) : "a whole number" + describe_range(form);
     case Form::Kind::Boolean:
       return "true or false";
     case Form::Kind::Text:

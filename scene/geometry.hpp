@@ -61,6 +61,9 @@ struct Geometry {
   std::vector<Origin> origins;    // By rising row.
   std::vector<Emitter> emitters;  // Likewise.
   bool has_shadow_catcher = false;
+  /// Some material has the key, whatever its value, so that a slider can turn it on without a new kernel.
+  bool may_transmit = false;
+  bool may_glow = false;
 
   /// Null if no shape has this row.
   const Origin* origin_of(unsigned row) const;

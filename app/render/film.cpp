@@ -15,25 +15,45 @@ void Film::prepare(const glm::ivec2& size, const RenderSettings& settings, bool 
   if (keeps_sums || sums_.bytes() == 0) sums_.reserve(device_, keeps_sums ? sum_bytes() : 0);
 }
 
-cl::Kernel& Film::kernel(const char* name, Programs& programs) {
-  cl::Kernel& known = kernels_[name];
-  if (known() == nullptr) known = cl::Kernel(programs.get(include("film/develop.cl")), name);
-  return known;
+template <class... Arguments>
+cl::Event Film::run(const char* name, Programs& programs, const Arguments&... arguments) {
+  cl::Kernel& kernel = kernels_[name];
+  if (kernel() == nullptr)
+    kernel = cl::Kernel(programs.get(include("film/develop.cl") + include("film/denoise.cl")), name);
+  set_arguments(kernel, 0, arguments...);
+  return device_.run(kernel, count());
 }
 
 const cl::Buffer& Film::resolve(const cl::Buffer& frame, Progress progress, Programs& programs) {
   const cl::Buffer& linear = linear_.reserve(device_, count() * sizeof(glm::vec4));
-  cl::Kernel& average = kernel("average", programs);
-  set_arguments(average, 0, frame, sums(), progress.samples, progress.rows_ahead, linear);
-  first_event_ = device_.run(average, count());
+  if (settings_.mode == Mode::Path && settings_.denoise && progress.samples > 0) {
+    denoise(frame, progress.samples, programs);
+  } else {
+    first_event_ = run(settings_.mode == Mode::Path ? "resolve_paths" : "average", programs, frame, sums(),
+                       progress.samples, progress.rows_ahead, linear);
+  }
   return linear;
 }
 
+void Film::denoise(const cl::Buffer& frame, int samples, Programs& programs) {
+  constexpr int passes = 5;
+  static_assert(2 * ((1 << passes) - 1) + 2 <= denoiser_reach);
+  const cl::Buffer& guides = guides_.reserve(device_, 3 * count() * sizeof(glm::vec4));
+  // An odd number of passes ends in the second.
+  const std::array light{filtered_.reserve(device_, count() * sizeof(glm::vec4)), linear_.get()};
+  const std::array variance{scratch_[0].reserve(device_, count() * sizeof(float)),
+                            scratch_[1].reserve(device_, count() * sizeof(float))};
+  first_event_ = run("prepare_guides", programs, frame, sums(), guides, light[0]);
+  run("pool_variance", programs, frame, guides, light[0], samples, variance[0]);
+  for (int pass = 0; pass < passes; ++pass) {
+    const size_t from = pass % 2;
+    run("filter_light", programs, frame, guides, light.at(from), variance.at(from), 1 << pass,
+        pass + 1 == passes ? 1 : 0, light.at(1 - from), variance.at(1 - from));
+  }
+}
+
 void Film::develop(const cl::Buffer& frame, Progress progress, Programs& programs) {
-  const cl::Buffer& linear = resolve(frame, progress, programs);
-  cl::Kernel& display = kernel("display", programs);
-  set_arguments(display, 0, frame, linear, pixels());
-  last_event_ = device_.run(display, count());
+  last_event_ = run("display", programs, frame, resolve(frame, progress, programs), pixels());
 }
 
 double Film::develop_milliseconds() const {
@@ -41,7 +61,11 @@ double Film::develop_milliseconds() const {
   return milliseconds_between(first_event_, last_event_);
 }
 
-void Film::retire_pixels(const cl::Buffer&, Programs&) {}
+void Film::retire_pixels(const cl::Buffer& frame, Programs& programs) {
+  const cl::Buffer& finished = scratch_[0].reserve(device_, count() * sizeof(float));
+  run("retire_pixels", programs, frame, sums(), finished);
+  run("mark_finished", programs, frame, sums(), finished);
+}
 
 FloatImage Film::read(const cl::Buffer& buffer, int plane) const {
   FloatImage image(size_);

@@ -43,13 +43,17 @@ class Film {
   FloatImage read(const cl::Buffer& buffer, int plane = 0) const;
 
  private:
-  cl::Kernel& kernel(const char* name, Programs& programs);
+  /// Enqueues a kernel of the film for every pixel.
+  template <class... Arguments>
+  cl::Event run(const char* name, Programs& programs, const Arguments&... arguments);
+  void denoise(const cl::Buffer& frame, int samples, Programs& programs);
   size_t count() const { return static_cast<size_t>(size_.x) * size_.y; }
 
   Device device_;
   glm::ivec2 size_{0};
   RenderSettings settings_;
   DeviceBuffer sums_, pixels_, linear_, guides_, filtered_;
+  std::array<DeviceBuffer, 2> scratch_;
   cl::Event first_event_, last_event_;
   std::map<std::string, cl::Kernel> kernels_;
 };

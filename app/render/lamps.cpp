@@ -12,7 +12,7 @@ namespace isomarch {
 using namespace device;
 
 static_assert(sizeof(Lamp) == 80 && sizeof(LampNode) == 32 && offsetof(LampNode, second_child) == 20);
-static_assert(sizeof(Lights) == 80 && offsetof(Lights, suns) == 48);
+static_assert(sizeof(Lights) == 96 && offsetof(Lights, suns) == 48);
 
 namespace {
 
@@ -61,7 +61,8 @@ void build_tree(std::span<WeighedLamp> sources, uint first_lamp, std::vector<Lam
   for (const WeighedLamp& source : sources)
     radius = std::max(radius, length(Vec3(source.lamp.position) - centres.centre()) + source.radius);
   const size_t index = tree.size();
-  tree.push_back({float4(centres.centre(), radius), static_cast<float>(power), 0, first_lamp, 0});
+  tree.push_back({float4(centres.centre(), radius), static_cast<float>(power), 0, first_lamp,
+                  static_cast<uint>(index + 2 * sources.size() - 1)});
   if (sources.size() == 1) return;
 
   const Vec3 size = centres.size();
@@ -137,9 +138,11 @@ void Lamps::upload(const Scene& scene) {
   std::vector<Lamp> lamps;
   std::vector<uint2> glowing;
   double sun_power = 0;
+  uint sized_lamps = 0;
   for (const WeighedLamp& source : sources) {
     if (source.lamp.position.w == float{LIGHT_SHAPE})
       glowing.emplace_back(float_as_row(source.lamp.color.w), lamps.size());
+    if (source.lamp.position.w != float{LIGHT_SHAPE} && source.radius > 0) ++sized_lamps;
     lamps.push_back(source.lamp);
     if (lamps.size() <= suns) lamps.back().side_v.w = static_cast<float>(sun_power += source.power);
   }
@@ -157,7 +160,9 @@ void Lamps::upload(const Scene& scene) {
                       .table_width = table_size_.x,
                       .table_height = table_size_.y,
                       .glowing_shapes = static_cast<uint>(glowing.size()),
-                      .sun_power = static_cast<float>(sun_power)};
+                      .sized_lamps = sized_lamps,
+                      .sun_power = static_cast<float>(sun_power),
+                      .padding = {}};
   lights_.upload(device_, &lights, sizeof lights);
   lamps_.upload(device_, lamps);
   tree_.upload(device_, tree);

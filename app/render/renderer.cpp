@@ -16,12 +16,20 @@ enum Argument : cl_uint { CELLS = 0, LAMPS = 3, CAMERA = 9, LAUNCH = 13 };
 /// A warp of 32 work-items then covers 8×4 pixels, whose rays stay together.
 constexpr size_t group_columns = 8;
 
-/// Adaptive sampling judges pixels after 16, 24, 32, 48, 64, 96, … samples.
-int next_judgement(int samples) {
-  for (int power = 16;; power *= 2) {
-    if (samples < power) return power;
-    if (samples < power + power / 2) return power + power / 2;
-  }
+/// Adaptive sampling judges the pixels after each eighth of the samples, but not before 16.
+int next_judgement(int samples, int total) {
+  const int stride = std::max(divide_up(total, 8), 8);
+  return std::max((samples / stride + 1) * stride, 16);
+}
+
+/// Leaves out the code for kinds of light that the scene cannot have.
+std::string lighting_prelude(const Scene& scene, Mode mode) {
+  const auto is_local = [](const Light& light) { return light.kind != Light::Kind::Sun; };
+  const bool path = mode == Mode::Path;
+  return fmt::format("#define SCENE_IMAGE {:d}\n#define SCENE_LAMPS {:d}\n#define SCENE_GLASS {:d}\n",
+                     scene.lighting.environment.image != nullptr,
+                     std::ranges::any_of(scene.lighting.lights, is_local) || (path && scene.geometry.may_glow),
+                     path && scene.geometry.may_transmit);
 }
 
 }  // namespace
@@ -42,11 +50,18 @@ void Renderer::load_kernel() {
   constexpr std::array files{"path.cl", "preview.cl", "preview.cl", "preview.cl"};
   constexpr std::array switches{"FULL_MATERIALS", "MODE_DRAFT", "MODE_NORMAL", "MODE_STEPS"};
   const auto mode = static_cast<size_t>(shot_.settings.mode);
-  const std::string prelude = fmt::format("#define {}\n#define SCENE_IMAGE {:d}\n", switches.at(mode),
-                                          scene_->lighting.environment.image != nullptr) +
+  const std::string prelude = fmt::format("#define {}\n", switches.at(mode)) +
+                              lighting_prelude(*scene_, shot_.settings.mode) +
                               scene_prelude(scene_->geometry.features) + include(files.at(mode));
   if (prelude == draw_prelude_) return;
-  draw_ = cl::Kernel(programs_.get(prelude), "draw");
+  const cl::Program program = programs_.get(prelude);
+  if (shot_.settings.mode == Mode::Path && albedo_table_.bytes() == 0) {
+    constexpr size_t entries = size_t{device::ALBEDO_ANGLES} * device::ALBEDO_ROUGHNESSES * device::ALBEDO_IORS;
+    cl::Kernel tabulate(program, "tabulate_albedo");
+    set_arguments(tabulate, 0, albedo_table_.reserve(device_, entries * sizeof(glm::vec4)));
+    device_.run(tabulate, entries);
+  }
+  draw_ = cl::Kernel(program, "draw");
   draw_prelude_ = prelude;
   group_rows_ =
       std::min<size_t>(getenv("X_ROWS") ? atoi(getenv("X_ROWS")) : 8,
@@ -76,7 +91,8 @@ void Renderer::keep_exposing(const Camera& camera) {
   upload_shot();
   cells_.bind(draw_, CELLS);
   lamps_.bind(draw_, LAMPS);
-  set_arguments(draw_, CAMERA, camera_.get(), frame_.get(), film_.sums(), film_.pixels());
+  set_arguments(draw_, CAMERA, camera_.get(), frame_.get(), film_.sums(),
+                shot_.settings.mode == Mode::Path ? albedo_table_.get() : film_.pixels());
 }
 
 void Renderer::set_exposure(double stops) {
@@ -87,8 +103,9 @@ void Renderer::set_exposure(double stops) {
 void Renderer::advance(int up_to_samples) {
   const Region region = shot_.film_region();
   const bool adaptive = shot_.settings.mode == Mode::Path;
-  const int last = std::min(
-      {up_to_samples, shot_.settings.sample_count(), adaptive ? next_judgement(progress_.samples) : up_to_samples});
+  const int last =
+      std::min({up_to_samples, shot_.settings.sample_count(),
+                adaptive ? next_judgement(progress_.samples, shot_.settings.sample_count()) : up_to_samples});
   if (progress_.samples >= last) return;
 
   // Several samples of every pixel or, where that is too much, one sample of some rows.
@@ -118,7 +135,7 @@ void Renderer::advance(int up_to_samples) {
     progress_.rows_ahead += static_cast<int>(rows);
     return;
   }
-  const int judgement = next_judgement(progress_.samples);
+  const int judgement = next_judgement(progress_.samples, shot_.settings.sample_count());
   progress_ = {progress_.samples + samples, 0};
   if (adaptive && progress_.samples == judgement && !finished()) film_.retire_pixels(frame_.get(), programs_);
 }

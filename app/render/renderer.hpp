@@ -83,7 +83,7 @@ class Renderer {
   ScenePtr scene_;
   Shot shot_;
   Progress progress_;
-  DeviceBuffer camera_, frame_;
+  DeviceBuffer camera_, frame_, albedo_table_;
   std::string draw_prelude_;
   cl::Kernel draw_;
   size_t group_rows_ = 1;

@@ -16,7 +16,8 @@ Shot Shot::of(const Scene& scene, const RenderSettings& settings) {
   return {scene.camera(settings.aspect()), settings};
 }
 
-int Shot::apron() const { return settings.mode != Mode::Path ? 0 : settings.denoise ? Film::denoiser_reach + 16 : 16; }
+/// Each of adaptive sampling's eight rounds looks one pixel further.
+int Shot::apron() const { return settings.mode != Mode::Path ? 0 : settings.denoise ? Film::denoiser_reach + 8 : 8; }
 
 CameraRays camera_rays(const Shot& shot, const Geometry& geometry) {
   const Camera& camera = shot.camera;

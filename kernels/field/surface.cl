@@ -170,3 +170,8 @@ FUNCTION Ray leave_surface(const Surface* surface, float3 direction, float t_max
                                                              : -surface->clearance - max(surface->height, 0.0f);
   return (Ray){surface->position + surface->normal * lift, direction, 0.0f, t_max, surface->resolution, spread, side};
 }
+
+/// The length of a shadow ray. A lamp may lie on a wall, which must not shadow it.
+FUNCTION float short_of_lamp(const Surface* surface, float distance) {
+  return max(0.999f * distance - 2.0f * surface->clearance, 0.0f);
+}

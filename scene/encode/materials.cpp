@@ -82,6 +82,8 @@ Material MaterialWriter::write_rows(const Table& material, const Transform& fram
   }
   geometry_.features.patterns |= patterned;
   geometry_.has_shadow_catcher |= catcher;
+  geometry_.may_transmit |= material.find("transmission") != nullptr;
+  geometry_.may_glow |= material.find("emission") != nullptr;
   records.emplace_back(color.is_table() ? Vec3(0) : color.color(), row_as_float(last_finish_));
   return {static_cast<unsigned>(records.size() - 1), transmission > 0 && metallic < 1};
 }

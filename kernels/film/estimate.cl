@@ -1,0 +1,55 @@
+// What a path-traced film says of each pixel, and which pixels need no more samples.
+
+#include "kernels/frame.h"
+
+typedef struct {
+  float4 color;    // Premultiplied.
+  float variance;  // Of that mean's brightness, after exposure. Unknown after one sample.
+  float samples;
+} Estimate;
+
+FUNCTION Estimate estimate_pixel(__constant Frame* frame, GLOBAL const float4* film, int index) {
+  const int stride = frame->width * frame->height;
+  const float2 moments = film[FILM_MOMENTS * stride + index].xy;
+  const float samples = moments.x;
+  Estimate estimate = {film[FILM_COLOR * stride + index] / samples, 0.0f, samples};
+  const float spread = max(moments.y / samples - square(dot(estimate.color.xyz, (float3)(1.0f / 3.0f))), 0.0f);
+  estimate.variance = min(spread * square(frame->background.w), FAR);
+  if (frame->flags & FRAME_CATCHER) {
+    // A shadow is the share of the light that objects take from the catcher. It darkens what lies behind.
+    const float4 sums = film[FILM_SHADOW * stride + index];
+    const float4 behind = film[FILM_BEHIND * stride + index] / samples;
+    const float shadow = clamp(sums.x / (sums.z + SLIVER), 0.0f, 1.0f);
+    estimate.color +=
+        with_w(behind.xyz * (1.0f - shadow), behind.w * ((frame->flags & FRAME_TRANSPARENT) ? shadow : 1.0f));
+    estimate.variance += min(max(sums.y * samples - sums.x * sums.x, 0.0f) / (sums.z * sums.z + SLIVER), 1.0f);
+  }
+  estimate.variance /= max(samples - 1.0f, 1.0f);
+  return estimate;
+}
+
+/// A pixel is finished once it and its neighbours are sure of their 8-bit values; the more samples were asked for,
+/// the surer.
+__kernel void retire_pixels(__constant Frame* frame, GLOBAL const float4* film, GLOBAL uchar* finished) {
+  const int index = get_global_id(0);
+  if (index >= frame->width * frame->height) return;
+  const float allowed = 0.016f * rsqrt((float)frame->samples);
+  bool sure = true;
+  for (int i = 0; i < 9; ++i) {
+    const int x = clamp(index % frame->width + i % 3 - 1, 0, frame->width - 1);
+    const int y = clamp(index / frame->width + i / 3 - 1, 0, frame->height - 1);
+    const Estimate estimate = estimate_pixel(frame, film, y * frame->width + x);
+    const float level = dot(estimate.color.xyz, (float3)(frame->background.w / 3.0f));
+    // The display value goes about as the square root; where only alpha is in doubt, as alpha.
+    sure &= estimate.variance <= 4.0f * square(allowed) * (level + 0.01f);
+    sure &= estimate.color.w * (1.0f - estimate.color.w) <= square(allowed) * estimate.samples;
+  }
+  finished[index] = sure;
+}
+
+/// A pass of its own, since the first reads its neighbours' moments.
+__kernel void mark_finished(__constant Frame* frame, GLOBAL float4* film, GLOBAL const uchar* finished) {
+  const int count = frame->width * frame->height;
+  const int index = get_global_id(0);
+  if (index < count && finished[index]) film[FILM_MOMENTS * count + index].w = 1.0f;
+}

@@ -1,0 +1,290 @@
+// The path tracer. Each turn of its one loop traces one ray, a path's or a shadow's, so that the work-items of a warp
+// march together whatever stage their paths are at, and the marcher is compiled once.
+
+#include "kernels/camera.cl"
+#include "kernels/field/surface.cl"
+#include "kernels/light/bsdf.cl"
+#include "kernels/light/lamps.cl"
+
+/// Light that has scattered is limited to this many times display white, which stops fireflies.
+#define BRIGHTEST_INDIRECT 24.0f
+/// After a matte bounce, mirrors and glass are at least this rough, so that their caustics can be found by sampling
+/// the lights (Kaplanyan and Dachsbacher, "Path Space Regularization", 2013).
+#define ROUGHNESS_AFTER_MATTE 0.25f
+/// How fast the detail that a scattered ray resolves coarsens with distance.
+#define SCATTERED_SPREAD 2e-4f
+
+enum {
+  PATH_ENDS = 1 << 0,
+  PATH_SHADOW = 1 << 1,  // The shadow ray comes first.
+  PATH_MET_OPAQUE = 1 << 2,
+  PATH_MET_MATTE = 1 << 3,
+  /// Shadow rays from opaque surfaces to lamps go straight through glass, since a small lamp could otherwise light
+  /// nothing in or behind it. A path that follows them through the glass must not count those lamps again.
+  PATH_LAMPS_COUNTED = 1 << 4,
+  PATH_ON_CATCHER = 1 << 5,  // Its light only measures a shadow.
+  SHADOW_PASSES_GLASS = 1 << 6,
+};
+
+typedef struct {
+  Ray ray;
+  Ray shadow_ray;
+  float3 shadow_light;  // What the shadow ray adds if it arrives.
+  uint shadow_shape;    // What it must hit, if anything.
+  float3 throughput;
+  float3 light;
+  float3 absorption;  // Of the glass that it entered last.
+  Receiver last;
+  float density;
+  float unshadowed;  // With PATH_ON_CATCHER: the light that there would be without objects.
+  uint flags;
+  int opaque_hits, glass_hits;
+  Sampler sampler;
+} Path;
+
+/// One pixel of the film, whose planes lie `stride` apart.
+typedef struct {
+  GLOBAL float4* sums;
+  int stride;
+  bool first_sample;
+} Pixel;
+
+FUNCTION void add_to_film(Pixel pixel, int plane, float4 value) {
+  GLOBAL float4* sum = pixel.sums + plane * pixel.stride;
+  *sum = pixel.first_sample ? value : *sum + value;
+}
+
+FUNCTION float brightness(float3 color) { return (color.x + color.y + color.z) / 3.0f; }
+FUNCTION bool is_camera_ray(const Path* path) { return path->opaque_hits + path->glass_hits == 0; }
+
+FUNCTION void add_light(Path* path, __constant Frame* frame, float3 light, int direct_hits) {
+  const bool scattered = path->opaque_hits > direct_hits;
+  path->light +=
+      light * (scattered ? min(BRIGHTEST_INDIRECT / (frame->background.w * max3(light) + SLIVER), 1.0f) : 1.0f);
+}
+
+/// A Gaussian of σ = 0.4 pixels, cut off at 3σ, sampled so that every sample has the same weight.
+FUNCTION float2 sample_pixel_filter(float2 u) {
+  return 0.4f * sqrt(-2.0f * log(1.0f - 0.9889f * u.x)) * on_circle(u.y);
+}
+
+FUNCTION Path start_path(__constant CameraRays* camera, __constant Frame* frame, int x, int y, uint sample) {
+  Path path = {0};
+  path.sampler = make_sampler(frame->origin_x + x, frame->origin_y + y, frame->seed, sample);
+  const float2 offset = frame->samples > 1 ? sample_pixel_filter(draw_pair(&path.sampler)) : (float2)(0.0f);
+  const float2 lens = camera->aperture > 0.0f ? sample_disc(draw_pair(&path.sampler)) : (float2)(0.0f);
+  path.ray = camera_ray(camera, pixel_centre(camera, x, y) + offset, lens);
+  path.throughput = (float3)(1.0f);
+  return path;
+}
+
+/// A union erases what lies inside glass, so a ray in there also looks among the opaque shapes alone.
+FUNCTION Hit intersect_scene(World world, __constant Frame* frame, Ray ray, bool* inside) {
+  Hit nearest;
+#pragma unroll 1
+  for (int pass = 0; pass < 2; ++pass) {
+    const Hit hit = intersect(world, &ray);
+    if (pass == 0) *inside = hit.side == FROM_INSIDE;
+    if (pass == 0 || hit.tape != 0) nearest = hit;
+    if (!SCENE_GLASS || !*inside || !(frame->flags & FRAME_GLASS)) break;
+    ++world.grid;
+    // Glass that stands on something opaque touches it.
+    if (hit.tape != 0) ray.t_max = hit.t + 4.0f * ray_resolution(&ray, hit.t);
+  }
+  return nearest;
+}
+
+FUNCTION float glass_share(const Material* material) {
+  return SCENE_GLASS ? material->optics.x * (1.0f - material->metallic) : 0.0f;
+}
+
+/// Beer's law along a ray inside a solid.
+FUNCTION float3 transmittance(const Path* path, const Ray* ray, Hit hit, const Surface* surface) {
+  const bool leaves_glass = hit.tape != 0 && hit.side == FROM_INSIDE && glass_share(&surface->material) > 0.0f;
+  return exp(-min((leaves_glass ? surface->material.absorption : path->absorption) * (hit.t - ray->t_min), 80.0f));
+}
+
+FUNCTION void end_shadow_ray(Path* path, __constant Frame* frame, Hit hit, const Surface* surface) {
+  const Material* material = &surface->material;
+  if (SCENE_GLASS && hit.tape != 0 && (path->flags & SHADOW_PASSES_GLASS) && glass_share(material) > 0.0f &&
+      hit.steps < MOST_STEPS) {
+    const float3 direction = path->shadow_ray.direction;
+    const float cosine = -dot(direction, surface->normal);
+    // Some of the light that a curved surface would bend away is taken too, which gives the shadow its dark rim.
+    const float passed = (1.0f - fresnel(fabs(cosine), material->optics.y)) * sqrt(sqrt(fabs(cosine)));
+    path->shadow_light *= sqrt(material->color) * (glass_share(material) * passed);
+    path->shadow_ray = leave_surface(surface, direction, path->shadow_ray.t_max - hit.t, 0.0f, FROM_EITHER);
+    if (cosine > 0.0f && max3(path->shadow_light) * frame->background.w > 1e-4f && ++path->glass_hits < 64) return;
+  }
+  path->flags &= ~PATH_SHADOW;
+  if (path->shadow_shape != 0 ? hit.tape != 0 && surface->row == path->shadow_shape : hit.tape == 0) {
+    add_light(path, frame, path->shadow_shape != 0 ? path->shadow_light * material->emission : path->shadow_light, 1);
+  }
+}
+
+/// Records what the camera sees first, for the denoiser and for layers.
+FUNCTION void record_guides(Path* path, Pixel pixel, const Lighting* lighting, __constant CameraRays* camera,
+                            __constant Frame* frame, Hit hit, const Surface* surface) {
+  const bool met = hit.tape != 0;
+  const bool caught = met && surface->material.catcher > 0.5f;
+  const float depth = (hit.t - path->ray.t_min) * dot(path->ray.direction, camera->forward.xyz);
+  add_to_film(pixel, FILM_ALBEDO,
+              met ? with_w(caught ? (float3)(1.0f) : surface->material.color, 1.0f) : (float4)(0.0f));
+  add_to_film(pixel, FILM_NORMAL, met ? with_w(surface->normal, depth) : (float4)(0.0f));
+  add_to_film(pixel, FILM_POSITION,
+              met ? with_w(surface->position, surface->resolution / PIXEL_RESOLUTION) : (float4)(0.0f));
+  GLOBAL float4* moments = pixel.sums + FILM_MOMENTS * pixel.stride;
+  if (pixel.first_sample) *moments = vec4(0.0f, 0.0f, row_as_float(0), 0.0f);
+  if (met && float_as_row(moments->z) == 0) moments->z = row_as_float(surface->row);
+  if (frame->flags & FRAME_CATCHER) {
+    add_to_film(pixel, FILM_BEHIND,
+                caught ? with_w(background_light(lighting, frame, path->ray.direction).xyz, 1.0f) : (float4)(0.0f));
+    if (caught) path->flags |= PATH_ON_CATCHER;
+  }
+}
+
+/// Adds what the path's own ray has met: lamps on its way, and a glowing surface or the sky at its end.
+FUNCTION void gather(Path* path, const Lighting* lighting, __constant Frame* frame, Hit hit, const Surface* surface) {
+  const float3 direction = path->ray.direction;
+  const bool measures_catcher = (path->flags & PATH_ON_CATCHER) && path->opaque_hits == 1 && path->glass_hits == 0;
+  const bool lamps_count = !(path->flags & PATH_LAMPS_COUNTED);
+  float3 light = lamps_count ? gather_lamps(lighting, path->last, direction, path->density, hit.t) : (float3)(0.0f);
+  if (hit.tape == 0 || measures_catcher) {
+    float3 sky = gather_environment(lighting, path->last, direction, path->density);
+    if (lamps_count) sky += gather_suns(lighting, path->last, direction, path->density);
+    if (measures_catcher) path->unshadowed += brightness(path->throughput * (light + sky));
+    if (hit.tape == 0) light += sky;
+  }
+  if (hit.tape != 0 && max3(surface->material.emission) > 0.0f) {
+    light += surface->material.emission * gather_shape(lighting, path->last, direction, path->density, surface->row);
+  }
+  add_light(path, frame, path->throughput * light, 1);
+}
+
+/// Prepares the shadow ray and the next ray of the path.
+FUNCTION void scatter(Path* path, const Lighting* lighting, __constant Frame* frame, GLOBAL const float4* albedo_table,
+                      Hit hit, Surface* surface, float horizon) {
+  Material* material = &surface->material;
+  float2 choices = draw_pair(&path->sampler);
+  float lobe = choices.y;
+  const bool on_catcher = (path->flags & PATH_ON_CATCHER) && is_camera_ray(path);
+  if (on_catcher) *material = (Material){.color = (float3)(1.0f), .optics = vec4(0.0f, 1.5f, 0.0f, 0.0f)};
+  const bool glass = SCENE_GLASS && choose(glass_share(material), &lobe);
+  if (glass ? ++path->glass_hits > 16 + 2 * frame->bounces : ++path->opaque_hits > 1 + frame->bounces) {
+    path->flags |= PATH_ENDS;
+    return;
+  }
+  if (SCENE_GLASS && !glass) material->metallic /= max(1.0f - glass_share(material), 1e-6f);
+  if (path->flags & PATH_MET_MATTE) {
+    material->roughness = max(material->roughness, ROUGHNESS_AFTER_MATTE);
+    material->optics.w = 0.0f;
+  }
+  if (!glass) path->flags = (path->flags | PATH_MET_OPAQUE) & ~PATH_LAMPS_COUNTED;
+
+  // At a silhouette the normal can turn a little away from the ray.
+  const Axes axes = axes_around(surface->normal);
+  float3 out = to_axes(axes, -path->ray.direction);
+  out = unit(vec3(out.x, out.y, max(out.z, 1e-3f)));
+  const Bsdf bsdf = make_bsdf(material, out, glass, hit.side == FROM_INSIDE, albedo_table);
+  path->last = (Receiver){surface->position, glass ? (float3)(0.0f) : surface->normal};
+
+  const LightSample light = sample_light(lighting, path->last, choices.x, draw_pair(&path->sampler));
+  const float3 towards_light = to_axes(axes, light.direction);
+  const float4 lit = evaluate_bsdf(&bsdf, towards_light);
+  const bool counted = light.is_lamp && ((path->flags & PATH_LAMPS_COUNTED) ||
+                                         (towards_light.z < 0.0f && (path->flags & PATH_MET_OPAQUE)));
+  path->shadow_light =
+      path->throughput * lit.xyz * light.weight * (light.density < FAR ? mis_weight(light.density, lit.w) : 1.0f);
+  if (on_catcher && light.shape == 0) path->unshadowed = brightness(path->shadow_light);
+  if (max3(path->shadow_light) > 0.0f && !counted) {
+    const float distance = light.shape != 0 ? light.distance : short_of_lamp(surface, light.distance);
+    path->shadow_ray =
+        leave_surface(surface, light.direction, min(distance, horizon), 0.0f, SCENE_GLASS ? FROM_EITHER : hit.side);
+    path->shadow_shape = light.shape;
+    path->flags =
+        (path->flags & ~SHADOW_PASSES_GLASS) | PATH_SHADOW | (light.is_lamp && !glass ? SHADOW_PASSES_GLASS : 0);
+  }
+
+  float alpha;
+  const float3 in = sample_bsdf(&bsdf, draw_pair(&path->sampler), lobe, &alpha);
+  const float4 scattered = in.z != 0.0f ? evaluate_bsdf(&bsdf, in) : (float4)(0.0f);
+  path->throughput *= scattered.xyz / (scattered.w + SLIVER);
+  path->density = scattered.w;
+  path->ray = leave_surface(surface, unit(from_axes(axes, in)), horizon, SCATTERED_SPREAD,
+                            SCENE_GLASS ? FROM_EITHER : hit.side);
+  if (alpha > 0.1f) path->flags |= PATH_MET_MATTE;
+  if (in.z < 0.0f) {
+    path->absorption = material->absorption;
+    if (path->flags & PATH_MET_OPAQUE) path->flags |= PATH_LAMPS_COUNTED;
+  }
+
+  // Russian roulette, once the light that shapes the picture most has been gathered.
+  const float survival = min(max3(path->throughput) * (path->opaque_hits + path->glass_hits > 1 ? 1.5f : FAR), 1.0f);
+  if ((mix_bits(path->sampler.seed ^ path->sampler.reversed_index) >> 8) * 0x1p-24f >= survival)
+    path->flags |= PATH_ENDS;
+  path->throughput /= survival + SLIVER;
+}
+
+FUNCTION void finish_path(const Path* path, Pixel pixel, __constant Frame* frame, float alpha) {
+  const bool caught = path->flags & PATH_ON_CATCHER;
+  const float3 light = all(isfinite(path->light)) ? min(path->light, 1e15f) : (float3)(0.0f);
+  add_to_film(pixel, FILM_COLOR, caught ? (float4)(0.0f) : with_w(light, alpha));
+  if (frame->flags & FRAME_CATCHER) {
+    const float lost = path->unshadowed - brightness(light);
+    add_to_film(pixel, FILM_SHADOW, caught ? vec4(lost, lost * lost, path->unshadowed, 0.0f) : (float4)(0.0f));
+  }
+  pixel.sums[FILM_MOMENTS * pixel.stride].xy += vec2(1.0f, caught ? 0.0f : square(brightness(light)));
+}
+
+/// Adds the samples [first_sample, end_sample) to the rows from `first_row` on.
+__kernel void draw(SCENE_PARAMETERS, GLOBAL float4* film, GLOBAL const float4* albedo_table, int first_row,
+                   uint first_sample, uint end_sample) {
+  const int x = get_global_id(0);
+  const int y = get_global_id(1) + first_row;
+  if (x >= frame->width || y >= frame->height) return;
+  const World world = {records, pool, grids};
+  const Lighting lighting = SCENE_LIGHTING;
+  Pixel pixel = {film + y * frame->width + x, frame->width * frame->height};
+  if (first_sample > 0 && pixel.sums[FILM_MOMENTS * pixel.stride].w != 0.0f) return;
+
+  Path path;
+  path.flags = PATH_ENDS;
+  float alpha = 0.0f;
+  for (uint sample = first_sample; sample < end_sample;) {
+    pixel.first_sample = sample == 0;
+    if ((path.flags & (PATH_ENDS | PATH_SHADOW)) == PATH_ENDS) path = start_path(camera, frame, x, y, sample);
+    const bool shadow = path.flags & PATH_SHADOW;
+    const Ray ray = shadow ? path.shadow_ray : path.ray;
+    bool inside;
+    const Hit hit = intersect_scene(world, frame, ray, &inside);
+    Surface surface;
+    if (hit.tape != 0 && (!shadow || SCENE_GLASS || (SCENE_LAMPS && path.shadow_shape != 0)))
+      surface = shade_hit(world, &ray, hit);
+    const float3 passed = SCENE_GLASS && inside ? transmittance(&path, &ray, hit, &surface) : (float3)(1.0f);
+
+    if (shadow) {
+      path.shadow_light *= passed;
+      end_shadow_ray(&path, frame, hit, &surface);
+    } else {
+      path.throughput *= passed;
+      if (is_camera_ray(&path)) {
+        record_guides(&path, pixel, &lighting, camera, frame, hit, &surface);
+        const float4 seen =
+            hit.tape != 0 ? with_w(surface.material.emission, 1.0f) : background_light(&lighting, frame, ray.direction);
+        path.light = seen.xyz * passed;
+        alpha = seen.w;
+      } else {
+        gather(&path, &lighting, frame, hit, &surface);
+      }
+      if (hit.tape != 0) {
+        scatter(&path, &lighting, frame, albedo_table, hit, &surface, camera->forward.w);
+      } else {
+        path.flags |= PATH_ENDS;
+      }
+    }
+    if ((path.flags & (PATH_ENDS | PATH_SHADOW)) == PATH_ENDS) {
+      finish_path(&path, pixel, frame, alpha);
+      ++sample;
+    }
+  }
+}
