@@ -17,6 +17,8 @@ constexpr int tile_overlap = 4;
 constexpr int environment_width = 16'384;
 constexpr int picture_side = 32'768;
 constexpr size_t picture_pixels = 500'000'000;
+/// In one run of `render`.
+constexpr int frames = 1'000'000;
 /// The largest number in a scene, and the inverse of the smallest scale.
 constexpr double magnitude = 1e12;
 

@@ -3,6 +3,7 @@
 // One file for each command. They return the exit status, or throw.
 
 #include "app/cli/options.hpp"
+#include "app/cli/render_options.hpp"
 
 namespace isomarch {
 
@@ -12,7 +13,9 @@ struct ViewOptions {
 };
 
 int view_command(const Options& options, const ViewOptions& viewing);
-int render_command(const Options& options, const std::filesystem::path& output);
+int render_command(const Options& options, const RenderOptions& rendering);
+int assemble_command(const std::vector<std::filesystem::path>& parts, const std::filesystem::path& output);
+int export_command(const Options& options, const std::filesystem::path& output);
 int check_command(const Options& options);
 int devices_command();
 int bench_command(const Options& options, bool json);

@@ -1,0 +1,70 @@
+#include "app/cli/progress.hpp"
+
+#include <fmt/core.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace isomarch {
+namespace {
+
+void print(const std::string& text) { std::fputs(text.c_str(), stderr); }
+
+std::string clock_time(double seconds) {
+  const long whole = std::lround(std::ceil(seconds));
+  return whole < 3600 ? fmt::format("{}:{:02}", whole / 60, whole % 60)
+                      : fmt::format("{}:{:02}:{:02}", whole / 3600, whole / 60 % 60, whole % 60);
+}
+
+/// No wider than the terminal, since a line that wraps cannot be redrawn.
+std::string with_bar(double fraction, const std::string& text) {
+  winsize window{};
+  ioctl(STDERR_FILENO, TIOCGWINSZ, &window);
+  const int columns = window.ws_col > 0 ? window.ws_col : 80;
+  const int width = std::min(columns - static_cast<int>(text.size()) - 4, 30);
+  if (width < 5) return text.substr(0, columns - 1);
+  return fmt::format("[{:-<{}}] {}", std::string(std::lround(fraction * width), '#'), width, text);
+}
+
+}  // namespace
+
+ProgressDisplay::ProgressDisplay(bool quiet) : quiet_(quiet), on_terminal_(isatty(STDERR_FILENO) != 0) {}
+
+void ProgressDisplay::show(double frames_done, size_t frames) {
+  using Seconds = std::chrono::duration<double>;
+  const double fraction = frames_done / static_cast<double>(frames);
+  const Clock::time_point now = Clock::now();
+  if (!first_fraction_) {
+    first_fraction_ = fraction;
+    start_ = shown_ = now;
+  }
+  const double elapsed = Seconds(now - start_).count();
+  const double interval = on_terminal_ ? 0.1 : std::clamp(elapsed / 4, 1.0, 60.0);
+  if (quiet_ || fraction <= *first_fraction_ || Seconds(now - shown_).count() < interval) return;
+  shown_ = now;
+
+  const std::string count = frames > 1 ? fmt::format(", {:.0f} of {} frames", std::floor(frames_done), frames) : "";
+  const std::string text = fmt::format("{:.0f}%{}, {} left", std::floor(100 * fraction), count,
+                                       clock_time(elapsed * (1 - fraction) / (fraction - *first_fraction_)));
+  print(on_terminal_ ? fmt::format("\r{}\033[K", with_bar(fraction, text)) : text + '\n');
+  bar_is_up_ = on_terminal_;
+}
+
+void ProgressDisplay::erase_bar() {
+  if (bar_is_up_) print("\r\033[K");
+  bar_is_up_ = false;
+}
+
+void ProgressDisplay::news(const std::string& line) {
+  erase_bar();
+  if (!quiet_) print(line + '\n');
+}
+
+void ProgressDisplay::warning(const std::string& line) {
+  erase_bar();
+  print("isomarch: " + line + '\n');
+}
+
+}  // namespace isomarch

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <chrono>
+#include <optional>
+#include <string>
+
+namespace isomarch {
+
+/// Tells standard error how a render is going: by a bar on a terminal, and by a plain line now and then elsewhere.
+/// It never throws, so that losing the terminal loses no picture.
+class ProgressDisplay {
+ public:
+  explicit ProgressDisplay(bool quiet);
+  ProgressDisplay(const ProgressDisplay&) = delete;
+  ProgressDisplay& operator=(const ProgressDisplay&) = delete;
+  ~ProgressDisplay() { erase_bar(); }
+
+  void show(double frames_done, size_t frames);
+  void news(const std::string& line);
+  /// Even when quiet.
+  void warning(const std::string& line);
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  void erase_bar();
+
+  bool quiet_;
+  bool on_terminal_;
+  bool bar_is_up_ = false;
+  /// The speed is measured from the first call, which leaves out compiling and resumed work.
+  std::optional<double> first_fraction_;
+  Clock::time_point start_, shown_;
+};
+
+}  // namespace isomarch
