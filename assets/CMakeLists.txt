@@ -1,1 +1,1 @@
-embed_files(isomarch_assets HEADER assets/embedded.hpp FUNCTION asset FILES assets/scenes/showpiece.json)
+embed_files(isomarch_assets HEADER assets/embedded.hpp FUNCTION asset FILES assets/scenes/showpiece.lua)

@@ -22,7 +22,7 @@ void check_defines(const Source& source, const ReadOptions& options, const Place
 }  // namespace
 
 Source read_source(const std::filesystem::path& path, const ReadOptions& options) {
-  if (path.empty()) return parse_source(std::string(asset("assets/scenes/showpiece.json")), "showpiece.json", options);
+  if (path.empty()) return parse_source(std::string(asset("assets/scenes/showpiece.lua")), "showpiece.lua", options);
   if (options.files_used != nullptr) options.files_used->push_back(path);
   return parse_source(read_text_file(path), path, options);
 }
