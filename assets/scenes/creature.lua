@@ -5,7 +5,7 @@ local cream = { color = "#fbeec8", roughness = 0.5 }
 local coral = { color = "#ff7043", roughness = 0.4 }
 
 local duration = 1.2
-local phase = 2 * math.pi * time / duration
+local phase = 2 * math.pi * (time / duration + 0.2)
 local bob, sway = 0.035 * math.cos(2 * phase), math.sin(phase)
 
 -- A foot slides back along the ground, then swings forward through the air.
@@ -51,7 +51,7 @@ end
 local body = union { trunk, head, arms, smooth = 0.06 } + union(spines)
 
 return {
-  camera = { position = { 6.5, 3.2, 4.6 }, target = { 0, 1.08, -0.2 }, fov = 20 },
+  camera = { position = { 6.5, 3.2, 4.6 }, target = { 0, 1.08, -0.2 }, fov = 19 },
   objects = {
     union { body:translate(0, bob, 0), leg(1), leg(-1), smooth = 0.06, material = skin },
     plane { material = { color = "#f0c987", roughness = 0.9 } },

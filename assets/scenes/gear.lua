@@ -51,7 +51,7 @@ return {
     wheel,
     shaft,
     pinion:rotate(0, 180 + (180 - turn * teeth) / pinion_teeth, 0):translate(1 + module * pinion_teeth / 2, 0, 0),
-    plane { position = { 0, -width / 2 - 0.2, 0 }, material = { color = "#2c3644", roughness = 0.5 } },
+    plane { position = { 0, -width / 2 - 0.2, 0 }, material = { color = "#46546a", roughness = 0.5 } },
   },
   lights = {
     sun { direction = { -1, 1.6, 1.2 }, intensity = 0.7, angle = 20 },

@@ -21,7 +21,7 @@ for i, row in ipairs(read_csv "molecule.csv") do
 end
 
 return {
-  camera = { position = { 0, 9, 20 }, target = { 0.8, -0.3, 0 }, fov = 25, aperture = 0.25, focus = 19.3 },
+  camera = { position = { 0, 9, 20 }, target = { 1.3, -0.4, 0 }, fov = 25, aperture = 0.25, focus = 19.3 },
   objects = {
     union { union(atoms), union(bonds), smooth = blend, rotation = { 12, 20, 0 } },
     plane { position = { 0, -3.55 - radius, 0 }, material = { color = "#d9dde6", roughness = 0.7 } },
