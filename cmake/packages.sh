@@ -3,11 +3,17 @@
 
 build_packages=(
   cmake
+  fonts-roboto-unhinted
   g++
   libcli11-dev
   libdeflate-dev
+  libegl-dev
   libfmt-dev
+  libgl-dev
+  libgl1-mesa-dri
+  libglfw3-dev
   libglm-dev
+  libimgui-dev
   liblua5.4-dev
   libopenexr-dev
   libstb-dev
@@ -16,6 +22,7 @@ build_packages=(
   opencl-clhpp-headers
   pkg-config
   pocl-opencl-icd
+  python3-glad
   rapidjson-dev
 )
 
@@ -24,6 +31,8 @@ test_packages=(
   libgtest-dev
   mesa-opencl-icd
   oclgrind
+  xdotool
+  xvfb
 )
 
 install_missing() {

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "app/render/shot.hpp"
+
+namespace isomarch {
+
+/// Decides from measured times how much quality a moving view must give up to stay smooth.
+class Governor {
+ public:
+  /// The longest that the device may take for a frame of a moving view.
+  static constexpr double frame_seconds = 0.025;
+
+  /// The shot whose first sample stands in for `wanted` while the view moves: `wanted` itself on a fast device.
+  Shot moving_shot(const Shot& wanted) const;
+  /// One sample of this many pixels took this long.
+  void record(Mode mode, size_t pixels, double seconds);
+
+ private:
+  /// The share of each side that fits into a frame; 0 if the mode has not been measured.
+  double affordable_scale(Mode mode, const glm::ivec2& size) const;
+
+  std::array<double, mode_names.size()> seconds_per_pixel_{};
+};
+
+}  // namespace isomarch

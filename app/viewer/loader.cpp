@@ -1,0 +1,97 @@
+#include "app/viewer/loader.hpp"
+
+#include "app/render/opencl.hpp"
+
+#include <utility>
+
+namespace isomarch {
+
+Loader::Loader(ScriptLimits limits, std::function<void()> wake)
+    : limits_(limits),
+      wake_(std::move(wake)),
+      watcher_([this] { reload(); }),
+      thread_([this](const std::stop_token& stop) { run(stop); }) {}
+
+Loader::~Loader() {
+  const std::scoped_lock lock(mutex_);
+  thread_.request_stop();
+  cancel_ = true;
+}
+
+void Loader::request(const SceneRequest& request) {
+  // A quick script may finish, so that a drag shows pictures on the way. A slow one may have run away.
+  constexpr double patience = 1;
+  const std::scoped_lock lock(mutex_);
+  const bool other_file = request.path != request_.path;
+  if (other_file || request.defines != request_.defines) {
+    ++edition_;
+    if (other_file || (loading_since_ && seconds_since(*loading_since_) > patience)) cancel_ = true;
+  }
+  if (other_file) {
+    framing_.reset();
+    result_.reset();
+  }
+  request_ = request;
+  pending_ = true;
+  asked_.notify_one();
+}
+
+void Loader::reload() {
+  const std::scoped_lock lock(mutex_);
+  ++edition_;
+  framing_.reset();
+  cancel_ = pending_ = true;
+  asked_.notify_one();
+}
+
+std::optional<Loaded> Loader::take() {
+  const std::scoped_lock lock(mutex_);
+  return std::exchange(result_, std::nullopt);
+}
+
+bool Loader::busy() const {
+  const std::scoped_lock lock(mutex_);
+  return pending_ || loading_since_ || result_;
+}
+
+Loaded Loader::load(Loaded loaded, const std::optional<Box>& framing) {
+  const SceneRequest& request = loaded.request;
+  const auto read_at = std::chrono::system_clock::now();
+  // A script that never ends names no files, yet saving it must stop it.
+  if (accepted_ != request.path && !request.path.empty()) watcher_.watch({request.path}, read_at);
+  try {
+    loaded.scene = load_scene(request.path,
+                              {.time = request.time,
+                               .defines = request.defines,
+                               .ignore_stale_defines = accepted_ == request.path,
+                               .limits = limits_,
+                               .cancel = &cancel_,
+                               .files_used = &loaded.files},
+                              framing ? &*framing : nullptr);
+    accepted_ = request.path;
+  } catch (const std::exception& error) {
+    loaded.error = explain(error);
+  }
+  if (!cancel_) watcher_.watch(loaded.files, read_at);
+  return loaded;
+}
+
+void Loader::run(const std::stop_token& stop) {
+  std::unique_lock lock(mutex_);
+  while (asked_.wait(lock, stop, [this] { return pending_; }) && !stop.stop_requested()) {
+    cancel_ = pending_ = false;
+    loading_since_ = Clock::now();
+    Loaded loaded{.request = request_, .edition = edition_};
+    const std::optional<Box> framing = framing_;
+    lock.unlock();
+    loaded = load(std::move(loaded), framing);
+    lock.lock();
+    loading_since_.reset();
+    if (cancel_) continue;
+    if (loaded.scene) framing_ = loaded.scene->framing;
+    result_ = std::move(loaded);
+    wake_();
+  }
+}
+
+}  // namespace isomarch

@@ -1,0 +1,67 @@
+#pragma once
+
+#include "app/viewer/clock.hpp"
+#include "app/viewer/file_watcher.hpp"
+#include "scene/scene.hpp"
+
+#include <mutex>
+
+namespace isomarch {
+
+struct SceneRequest {
+  std::filesystem::path path;  // Empty for the built-in scene.
+  std::map<std::string, std::string> defines{};
+  double time = 0;
+
+  bool operator==(const SceneRequest&) const = default;
+};
+
+struct Loaded {
+  SceneRequest request;
+  ScenePtr scene{};  // Null after an error.
+  std::string error{};
+  std::vector<std::filesystem::path> files{};
+  /// Rises whenever anything but the time has changed.
+  int edition = 0;
+};
+
+/// Loads scenes on a thread of its own: when asked, and again when any file that they used changes. Requests that
+/// come faster than it can load are dropped, but for the last.
+class Loader {
+ public:
+  /// `wake` is called, on another thread, when there is something to `take`.
+  Loader(ScriptLimits limits, std::function<void()> wake);
+  ~Loader();
+
+  /// Keeps the scene's automatic framing, or else a slider for its size would seem to do nothing.
+  void request(const SceneRequest& request);
+  /// Loads the last request afresh.
+  void reload();
+  std::optional<Loaded> take();
+  /// Whether a result is still to come, or to be taken.
+  bool busy() const;
+
+ private:
+  void run(const std::stop_token& stop);
+  Loaded load(Loaded loaded, const std::optional<Box>& framing);
+
+  ScriptLimits limits_;
+  std::function<void()> wake_;
+  /// The file whose `-D` options have been found right. From then on its params may come and go.
+  std::optional<std::filesystem::path> accepted_;
+
+  mutable std::mutex mutex_;
+  std::condition_variable_any asked_;
+  SceneRequest request_;
+  int edition_ = 0;
+  bool pending_ = false;
+  std::optional<Box> framing_;
+  std::optional<Clock::time_point> loading_since_;
+  std::optional<Loaded> result_;
+  std::atomic<bool> cancel_ = false;
+
+  FileWatcher watcher_;
+  std::jthread thread_;
+};
+
+}  // namespace isomarch

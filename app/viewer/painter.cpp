@@ -1,0 +1,173 @@
+#include "app/viewer/painter.hpp"
+
+#include <utility>
+
+namespace isomarch {
+
+using namespace std::chrono_literals;
+
+std::string display_text(const Frame& frame) {
+  return frame.obstacle.empty() ? "shared texture" : "read-back: " + frame.obstacle;
+}
+
+Painter::Painter(const Window& window, DeviceChoice device)
+    : thread_([this, &window, device = std::move(device)](const std::stop_token& stop) { run(stop, window, device); }) {
+}
+
+int Painter::show(const View& view) {
+  const std::scoped_lock lock(mutex_);
+  if (view != wanted_) {
+    wanted_ = view;
+    ++wanted_number_;
+    asked_.notify_one();
+  }
+  return wanted_number_;
+}
+
+void Painter::ask(const Click& click) {
+  const std::scoped_lock lock(mutex_);
+  clicks_.push_back(click);
+  asked_.notify_one();
+}
+
+Painter::News Painter::take() {
+  const std::scoped_lock lock(mutex_);
+  return std::exchange(news_, {});
+}
+
+bool Painter::preparing() const { return preparing_since_.load() < Clock::now() - 250ms; }
+
+void Painter::run(const std::stop_token& stop, const Window& window, const DeviceChoice& device) {
+  const auto context = window.borrow_context();
+  while (!stop.stop_requested()) {
+    try {
+      if (!renderer_) renderer_.emplace(presenter_.emplace(device.info, device.try_sharing).device(), device.cells);
+      work(stop);
+    } catch (const std::exception& error) {
+      // A lost device stays lost, so the next view starts with a new context.
+      renderer_.reset();
+      refining_ = false;
+      preparing_since_ = Clock::time_point::max();
+      std::unique_lock lock(mutex_);
+      news_.error = explain(error);
+      Window::wake();
+      asked_.wait(lock, stop, [this, failed = wanted_number_] { return wanted_number_ != failed; });
+    }
+  }
+  renderer_.reset();
+  presenter_.reset();
+}
+
+void Painter::work(const std::stop_token& stop) {
+  std::unique_lock lock(mutex_);
+  const auto is_new = [this] { return wanted_number_ != view_number_; };
+  const auto is_asked = [&] { return is_new() || !clicks_.empty(); };
+  if (refining_) {
+    asked_.wait_until(lock, stop, refine_at_, is_asked);
+  } else {
+    asked_.wait(lock, stop, is_asked);
+  }
+  if (stop.stop_requested()) return;
+  const std::optional<View> view = is_new() ? std::optional(wanted_) : std::nullopt;
+  const std::vector<Click> clicks = std::exchange(clicks_, {});
+  view_number_ = wanted_number_;
+  lock.unlock();
+
+  if (view) take_up(*view, stop);
+  for (const Click& click : clicks) answer(click);
+  if (!view && clicks.empty()) refine();
+}
+
+void Painter::take_up(const View& view, const std::stop_token& stop) {
+  // A launch that refines would hold up the next frame of a drag.
+  constexpr auto rest = 80ms;
+  const Clock::time_point start = Clock::now();
+  Shot exposed = shot_;
+  exposed.settings.exposure = view.shot.settings.exposure;
+  const bool same_scene = renderer_->scene() == view.scene;
+  view_ = view;
+  if (same_scene && exposed == view.shot && !shot_.is_one_shot() && renderer_->progress().samples > 0) {
+    shot_ = exposed;
+    renderer_->set_exposure(exposed.settings.exposure);
+    return publish();
+  }
+
+  preparing_since_ = start;
+  if (!same_scene) renderer_->set_scene(view.scene);
+  begin(governor_.moving_shot(view.shot));
+  while (renderer_->progress().samples == 0) {
+    if (stop.stop_requested()) return;
+    renderer_->advance(1);
+    // The view has become far heavier than the governor knew.
+    const size_t pixels_done = static_cast<size_t>(renderer_->progress().rows_ahead) * shot_.settings.size.x;
+    if (pixels_done == 0 || device_seconds() < 10 * Governor::frame_seconds) continue;
+    governor_.record(shot_.settings.mode, pixels_done, device_seconds());
+    const Shot lighter = governor_.moving_shot(view.shot);
+    if (lighter.settings.mode != shot_.settings.mode || 2 * lighter.settings.size.x <= shot_.settings.size.x) {
+      begin(lighter);
+    }
+  }
+  publish(start);
+  refine_at_ = Clock::now() + rest;
+}
+
+void Painter::begin(const Shot& shot) {
+  preparing_since_ = std::min(preparing_since_.load(), Clock::now());
+  shot_ = shot;
+  renderer_->begin(shot);
+  begun_ = Clock::now();
+  publish_at_ = begun_;
+  preparing_since_ = Clock::time_point::max();
+}
+
+void Painter::refine() {
+  if (shot_ != view_.shot) begin(view_.shot);
+  // Doubling gives the early pictures, which gain the most, soon.
+  renderer_->advance(std::max(1, 2 * renderer_->progress().samples));
+  if (renderer_->finished() || (renderer_->progress().samples > 0 && Clock::now() >= publish_at_)) publish();
+}
+
+double Painter::device_seconds() const {
+  // The wall clock would count a driver's late compiling, but some drivers have no other.
+  const double milliseconds = renderer_->trace_milliseconds();
+  return milliseconds > 0 ? milliseconds / 1000 : seconds_since(begun_);
+}
+
+void Painter::publish(std::optional<Clock::time_point> taken_up) {
+  const Clock::time_point start = Clock::now();
+  auto texture = presenter_->present(*renderer_, shot_.settings.size);
+  if (taken_up) frame_milliseconds_ = 1000 * seconds_since(*taken_up);
+  Frame frame{.texture = std::move(texture),
+              .view_number = view_number_,
+              .view_size = view_.shot.settings.size,
+              .transparent = shot_.settings.transparent || shot_.settings.mode >= Mode::Normal,
+              .mode = shot_.settings.mode,
+              .samples = renderer_->progress().samples,
+              .finished = shot_ == view_.shot && renderer_->finished(),
+              .milliseconds = frame_milliseconds_,
+              .obstacle = presenter_->obstacle()};
+  refining_ = !frame.finished;
+  if (renderer_->progress() == Progress{1, 0}) {
+    governor_.record(frame.mode, shot_.film_region().pixels(), device_seconds());
+  }
+  // Denoising and showing may take a fifth of the time.
+  publish_at_ = Clock::now() + std::clamp<Clock::duration>(4 * (Clock::now() - start), 30ms, 3s);
+
+  const std::scoped_lock lock(mutex_);
+  news_.frame = std::move(frame);
+  news_.error.reset();
+  Window::wake();
+}
+
+void Painter::answer(const Click& click) {
+  if (!renderer_->scene()) return;
+  ClickResult result{click};
+  if (const std::optional<Picked> picked = renderer_->pick(view_.shot, click.pixel)) {
+    result = {click, picked->position, facts_of(*picked->origin)};
+  }
+  const std::scoped_lock lock(mutex_);
+  news_.clicks.push_back(std::move(result));
+  Window::wake();
+}
+
+}  // namespace isomarch

@@ -1,0 +1,36 @@
+#include "app/viewer/state.hpp"
+
+#include <GLFW/glfw3.h>
+
+namespace isomarch {
+
+ViewerState::ViewerState(ViewerOptions given)
+    : options(std::move(given)),
+      saver(options.device),
+      live(options.scene, options.read, options.override, Window::wake),
+      painter(window, options.device) {}
+
+Vec2 ViewerState::picture_area() const {
+  return glm::max(Vec2(window.size()) - Vec2(panel_shown ? std::round(panel_width * scale()) : 0, 0), 1.0);
+}
+
+std::string ViewerState::scene_name() const {
+  return live.path().empty() ? "Built-in scene" : live.path().filename().string();
+}
+
+void ViewerState::notify(Notice given) {
+  notice_ends = Clock::now() + std::chrono::seconds(given.is_error ? 15 : 5);
+  notice = std::move(given);
+}
+
+void ViewerState::copy(const std::string& what, const std::string& text) {
+  glfwSetClipboardString(window.handle(), text.c_str());
+  notify({"Copied " + what});
+}
+
+void ViewerState::open(const std::filesystem::path& path) {
+  selection.reset();
+  live.open(path);
+}
+
+}  // namespace isomarch

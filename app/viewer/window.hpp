@@ -1,0 +1,76 @@
+#pragma once
+
+#include "scene/math.hpp"
+
+#include <memory>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+struct GLFWwindow;
+
+namespace isomarch {
+
+/// There is no display, or none with OpenGL.
+struct NoDisplay : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+struct Event {
+  enum class Kind { Move, Press, Release, Scroll, Key, Character, Drop, Refresh };
+
+  Kind kind;
+  int code = 0;  // GLFW's number of a button or key, or a character.
+  int modifiers = 0;
+  double notches = 0;  // Of the wheel.
+  std::string path{};  // Of a dropped file.
+  Vec2 cursor{0};      // In the window's own units, which need not be pixels.
+};
+
+/// The program's one window, with an OpenGL context that is current on the thread that made it.
+class Window {
+ public:
+  /// Starts hidden. Throws NoDisplay.
+  Window();
+  ~Window();
+
+  GLFWwindow* handle() const { return window_; }
+  void show();
+  void hide();
+  void resize(const glm::ivec2& size);
+  void set_title(const std::string& title);
+  /// Whether `finish_frame` waits for the screen's refresh.
+  void set_vsync(bool on);
+
+  glm::ivec2 size() const;
+  /// The most that fits on the screen.
+  glm::ivec2 largest_size() const;
+  double pixels_per_unit() const;
+  /// How much larger than on a plain screen the desktop wants text, counted in pixels.
+  double content_scale() const;
+  bool minimised() const;
+  bool should_close() const;
+  bool is_down(int key) const;
+
+  /// Sleeps until there is an event, `wake` is called, or `seconds` have passed, which may be infinite.
+  std::vector<Event> wait(double seconds);
+  /// From any thread.
+  static void wake();
+  /// Shows what has been drawn, and waits until OpenGL has done with its textures.
+  void finish_frame();
+
+  /// Gives the calling thread a second context, whose textures the window can draw, for as long as the result lives.
+  std::shared_ptr<void> borrow_context() const;
+
+ private:
+  void listen();
+  static void record(GLFWwindow* window, Event event);
+
+  GLFWwindow* window_ = nullptr;
+  GLFWwindow* offscreen_ = nullptr;
+  std::string title_;
+  std::vector<Event> events_;
+  Vec2 cursor_{0};
+};
+
+}  // namespace isomarch
