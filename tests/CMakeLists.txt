@@ -10,3 +10,7 @@ function(add_suite name)
 endfunction()
 
 add_suite(scene isomarch_scene)
+
+embed_files(render_test_files HEADER tests/render/embedded.hpp FUNCTION test_file
+  FILES tests/render/random_tree.lua tests/render/field_test.cl tests/render/sampling_test.cl)
+add_suite(render isomarch_render render_test_files)

@@ -69,9 +69,19 @@ FUNCTION Tape skip_group(Tape tape) {
   }
 }
 
+/// How far a ray runs before it meets a record's box. Far from their boxes, warps and formulas are too steep to march.
+FUNCTION float distance_to_box(Records record, Segment ray) {
+  const float3 inverse = 1.0f / copysign(max(fabs(ray.direction), 1e-12f), ray.direction);
+  const float3 to_low = (record[ROW_LOW].xyz - ray.start) * inverse;
+  const float3 to_high = (record[ROW_HIGH].xyz - ray.start) * inverse;
+  const float enter = max(max3(min(to_low, to_high)), 0.0f);
+  return enter <= min3(max(to_low, to_high)) ? enter : FAR;
+}
+
 /// `resolution` is the size below which the ray cares for no detail; `tolerance` is the error that it allows in noise.
-FUNCTION Bound bound_field(Records records, Tape tape, uint side, Segment segment, float length, float resolution,
+FUNCTION Bound bound_field(Records records, Tape tape, uint side, Segment ray, float length, float resolution,
                            float tolerance) {
+  Segment segment = ray;
   Bound bound = {(Line)(empty_value(side)), FAR, 0.0f, false, false};
   Line stack[SCENE_GROUP_DEPTH];
   Segment unwarped[SCENE_WARPS != 0 ? WARP_DEPTH : 1];
@@ -89,6 +99,11 @@ FUNCTION Bound bound_field(Records records, Tape tape, uint side, Segment segmen
     if (kind >= KIND_FIRST_SHAPE) {
       operand = shape_line(record, kind, flags, segment, length);
     } else if (is_formula(kind)) {
+      const float clear = distance_to_box(record, ray);
+      if (clear > resolution) {
+        bound.valid = min(bound.valid, clear);
+        continue;
+      }
       operand =
           jet_line(evaluate_word(records, record, local_segment(record, flags, segment), length, 0.0f), flags, length);
       bound.curved = true;
@@ -110,10 +125,10 @@ FUNCTION Bound bound_field(Records records, Tape tape, uint side, Segment segmen
       if (!is_warp(flags)) continue;
       unwarped[warps++] = segment;
       const Warped warped = enter_warp(record, flags, segment, length);
-      const bool clear = warped.clear > resolution;
-      if (clear) tape = skip_group(tape);
-      bound.valid = min(bound.valid, clear ? warped.clear : warped.valid);
-      bound.curved |= warped.segment.slack > 0.0f;
+      const float clear = max(warped.clear, distance_to_box(record, ray));
+      if (clear > resolution) tape = skip_group(tape);
+      bound.valid = min(bound.valid, clear > resolution ? clear : warped.valid);
+      bound.curved |= clear <= resolution && warped.segment.slack > 0.0f;
       segment = warped.segment;
       continue;
     } else {

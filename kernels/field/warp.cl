@@ -31,7 +31,7 @@ typedef struct {
 
 /// `stretch` bounds the warp's derivative, and `curvature` the second derivative along the straight direction.
 FUNCTION float warped_slack(float slack, float stretch, float curvature, float length) {
-  return slack * stretch + 0.5f * curvature * length;
+  return min(slack * stretch + 0.5f * curvature * length, 1e9f);
 }
 
 FUNCTION Warped untwist(Segment in, float rate, float length) {

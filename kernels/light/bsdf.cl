@@ -118,7 +118,8 @@ FUNCTION Bsdf make_bsdf(const Material* material, float3 out, bool glass, bool f
   return bsdf;
 }
 
-/// The BSDF times the cosine, and in w the density with which `sample_bsdf` gives `in`.
+/// The facets of glass cast no shadows: weights that vary would multiply into fireflies over its many inner bounces.
+/// Returns the BSDF times the cosine, and in w the density with which `sample_bsdf` gives `in`.
 FUNCTION float4 evaluate_bsdf(const Bsdf* bsdf, float3 in) {
   const float3 out = bsdf->out;
   const bool glass = bsdf->eta > 0.0f;
@@ -131,15 +132,16 @@ FUNCTION float4 evaluate_bsdf(const Bsdf* bsdf, float3 in) {
     if (out_h <= 0.0f || in_h >= 0.0f) return (float4)(0.0f);
     const float density = (1.0f - fresnel(out_h, bsdf->eta)) * ggx_visible(out, h, bsdf->alpha) * out_h * -in_h /
                           (square(in_h + out_h / bsdf->eta) + 1e-20f);
-    return with_w(bsdf->body * bsdf->facing * ggx_unshadowed(out, in, bsdf->alpha), 1.0f - bsdf->coat_chance) * density;
+    return with_w(bsdf->body * bsdf->facing, 1.0f - bsdf->coat_chance) * density;
   }
 
   const float3 h = unit(out + in);
   const float out_h = min(dot(out, h), 1.0f);
   const float grazing = schlick_weight(out_h);
   const float facets = 0.25f * ggx_visible(out, h, bsdf->alpha) * (glass ? fresnel(out_h, bsdf->eta) : 1.0f);
-  const float3 reflectance = glass ? bsdf->facing : mix(bsdf->facing, bsdf->edge, grazing);
-  float4 sum = with_w(reflectance * ggx_unshadowed(out, in, bsdf->alpha), bsdf->facet_chance) * facets;
+  const float3 reflectance =
+      glass ? bsdf->facing : mix(bsdf->facing, bsdf->edge, grazing) * ggx_unshadowed(out, in, bsdf->alpha);
+  float4 sum = with_w(reflectance, bsdf->facet_chance) * facets;
   if (!glass) sum += with_w(bsdf->body, 1.0f - bsdf->facet_chance) * (in.z / PI_F);
   if (bsdf->coat > 0.0f) {
     const float alpha = ggx_alpha(COAT_ROUGHNESS);
@@ -181,8 +183,8 @@ __kernel void tabulate_albedo(GLOBAL float4* table) {
     for (int side = 0; side < 2; ++side) {
       const float eta = side == 0 ? ior : 1.0f / ior;
       const float3 bent = refract(out, h, eta);
-      glass = vec2(glass.y,
-                   mix(bent.z < 0.0f ? ggx_unshadowed(out, bent, alpha) : 0.0f, reflected, fresnel(dot(out, h), eta)));
+      glass =
+          vec2(glass.y, mix(bent.z < 0.0f ? 1.0f : 0.0f, mirrored.z > 0.0f ? 1.0f : 0.0f, fresnel(dot(out, h), eta)));
     }
     sum += (float4)(reflected, reflected * schlick_weight(min(dot(out, h), 1.0f)), glass);
   }

@@ -1,0 +1,76 @@
+// Pruned pictures against those that evaluate the whole scene at every step.
+
+#include "tests/render/support.hpp"
+
+namespace isomarch {
+namespace {
+
+/// The two take different steps, so a ray that grazes an edge may fall on either side of it.
+void expect_like_unpruned(const ScenePtr& scene, double edge_share, Renderer& pruning = renderer()) {
+  for (const Mode mode : {Mode::Normal, Mode::Draft}) {
+    EXPECT_LE(differing(draw(scene, mode, {96, 72}, pruning), draw(scene, mode, {96, 72}, renderer(false)), 3),
+              edge_share);
+  }
+}
+
+TEST(Prune, KeepsRandomTreesOfPlainShapes) {
+  for (int seed = 0; seed < seed_count(60); ++seed) {
+    SCOPED_TRACE("seed " + std::to_string(seed));
+    expect_like_unpruned(random_tree(seed, Vocabulary::Plain), 0.002);
+  }
+}
+
+TEST(Prune, KeepsRandomTreesOfEveryNode) {
+  for (int seed = 0; seed < seed_count(24); ++seed) {
+    SCOPED_TRACE("seed " + std::to_string(seed));
+    expect_like_unpruned(random_tree(seed, Vocabulary::Everything), 0.01);
+  }
+}
+
+/// `count` parts within `extent` of the origin, and one far away that makes the grid coarse.
+ScenePtr crowd(int count, double extent, double radius, double far) {
+  return lua_scene(R"(
+    local count, extent, radius = param("count", 1), param("extent", 1), param("radius", 1)
+    local parts = { smooth = radius / 2 }
+    local function near(size) return { size * (2 * math.random() - 1), size * (2 * math.random() - 1), size * (2 * math.random() - 1) } end
+    for i = 1, count do
+      local ball = sphere { radius = radius }
+      if i % 4 == 0 then ball = ball - (box { size = radius, position = near(radius) } + sphere { radius = radius / 2, position = near(radius) }) end
+      if i % 7 == 0 then ball = ball & union { box { size = 1.5 * radius }, sphere { radius = radius, position = near(radius) }, smooth = radius / 9 } end
+      parts[i] = ball:translate(near(extent)):material { color = vec3(near(0.5)) + 0.5 }
+    end
+    return { camera = { position = { 1, 2, 4 } }, objects = { union(parts), torus { position = { param("far", 1), 0, 0 } } } })",
+                   {{"count", std::to_string(count)},
+                    {"extent", std::to_string(extent)},
+                    {"radius", std::to_string(radius)},
+                    {"far", std::to_string(far)}});
+}
+
+TEST(Prune, KeepsACrowd) { expect_like_unpruned(crowd(600, 1, 0.1, 1), 0.002); }
+
+TEST(Prune, KeepsACrowdThatNeedsSmallerCells) { expect_like_unpruned(crowd(600, 1, 0.1, 900), 0.002); }
+
+TEST(Prune, KeepsTapesThatOutgrowTheMask) { expect_like_unpruned(crowd(400, 0.01, 0.9, 200), 0.002); }
+
+TEST(Prune, KeepsTapesWholeWhenThePoolIsTooSmall) {
+  for (const size_t bytes : {0, 8'000, 60'000, 400'000}) {
+    SCOPED_TRACE(bytes);
+    Renderer cramped(test_device(), {.most_tape_bytes = bytes});
+    expect_like_unpruned(crowd(150, 1, 0.15, 60), 0.002, cramped);
+  }
+}
+
+TEST(Prune, TakesATreeTenThousandLevelsDeep) {
+  const auto row = [](const std::string& join) {
+    return lua_scene(
+        "local row = sphere { radius = 0.1 } for i = 1, 10000 do local ball = sphere { radius = 0.1, position = { i % "
+        "100 / 5, i // 100 / 5, 0 } } row = " +
+        join + " end return row");
+  };
+  const Picture flat = draw(row("row + ball"), Mode::Normal);
+  EXPECT_LE(differing(flat, draw(row("union { ball, row, name = 'level' }"), Mode::Normal), 2), 0.001);
+  EXPECT_LE(differing(flat, draw(row("union { ball, row, smooth = 1e-5 }"), Mode::Normal), 2), 0.001);
+}
+
+}  // namespace
+}  // namespace isomarch

@@ -1,0 +1,94 @@
+#include "tests/render/reference_field.hpp"
+
+#include "scene/copies.hpp"
+#include "scene/shapes.hpp"
+#include "scene/tube.hpp"
+
+#include <cmath>
+
+namespace isomarch {
+namespace {
+
+double value(const Table& node, const Vec3& outer);
+
+double united(const List& nodes, const Vec3& p) {
+  double least = infinity;
+  for (const Value& node : nodes) least = std::min(least, value(node.table(), p));
+  return least;
+}
+
+double shape_value(const Table& node, const Vec3& p) {
+  Rows rows;
+  Packer pack{rows};
+  node.type->shape->pack(node, pack);
+  return node.type->shape->probe(rows.data(), p - pack.origin).w - pack.rounding;
+}
+
+double combination(const Table& node, const Vec3& p) {
+  const double smooth = node["smooth"].number();
+  const double chamfer = node["chamfer"].number();
+  const auto smin = [&](double a, double b) {
+    const double overlap = std::max(smooth + chamfer - std::abs(a - b), 0.0);
+    return std::min(a, b) - (overlap > 0 ? (smooth > 0 ? overlap * overlap / (4 * smooth) : overlap / 2) : 0);
+  };
+  const List& children = node["children"].items();
+  double a = value(children[0].table(), p);
+  for (size_t i = 1; i < children.size(); ++i) {
+    const double b = value(children[i].table(), p);
+    a = node.type->name == "union" ? smin(a, b) : -smin(-a, node.type->name == "difference" ? b : -b);
+  }
+  return a;
+}
+
+double repetition(const Table& node, const Vec3& p) {
+  const List& children = node["children"].items();
+  double least = infinity;
+  if (node.type->name == "tile") {
+    const Vec3 spacing = node["spacing"].vec3();
+    const Vec3 nearest = round(p / max(spacing, 1e-9)) * spacing;
+    for (int x = -2; x <= 2; ++x) {
+      for (int z = -2; z <= 2; ++z) least = std::min(least, united(children, p - nearest - spacing * Vec3(x, 0, z)));
+    }
+  } else if (node.type->name == "bend") {
+    const double radius = node["radius"].number();
+    const double side = radius > 0 ? 1 : -1;
+    const Vec2 from_centre(p.x, side * (radius - p.y));
+    for (int turn = -2; turn <= 2; ++turn) {
+      const double angle = std::atan2(from_centre.x, from_centre.y) + 2 * pi * turn;
+      least = std::min(least, united(children, {std::abs(radius) * angle, radius - side * length(from_centre), p.z}));
+    }
+  }
+  for (const Transform& copy : copy_placements(node)) {
+    least = std::min(least, united(children, inverse(copy.linear) * (p - copy.shift)));
+  }
+  return least;
+}
+
+double own_value(const Table& node, const Vec3& p) {
+  const std::string_view type = node.type->name;
+  if (node.type->shape != nullptr) return shape_value(node, p);
+  if (type == "tube") return united(tube_capsules(node), p);
+  if (type == "formula") {
+    const Vec3 out = abs(p) - node["size"].vec3() / 2.0;
+    return std::max(p.x * p.x + 2 * p.y * p.y + p.z * p.z - 0.3, length(max(out, 0.0)) + std::min(largest(out), 0.0));
+  }
+  if (type == "union" || type == "intersection" || type == "difference") return combination(node, p);
+  const List& children = node["children"].items();
+  if (type == "offset") return united(children, p) - node["distance"].number();
+  if (type == "shell") return std::abs(united(children, p)) - node["thickness"].number() / 2;
+  if (type == "displace") return united(children, p) - node["amount"].number() * node["noise"].number();
+  if (type == "paint") return united(children, p);
+  if (type == "twist") return united(children, rotation({0, -node["rate"].number() * p.y, 0})(p));
+  return repetition(node, p);
+}
+
+double value(const Table& node, const Vec3& outer) {
+  const Transform frame = placement(node);
+  return own_value(node, inverse(frame.linear) * (outer - frame.shift)) * frame.value_scale;
+}
+
+}  // namespace
+
+double reference_value(const Table& document, const Vec3& p) { return united(document["objects"].items(), p); }
+
+}  // namespace isomarch

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "app/render/renderer.hpp"
+
+#include <gtest/gtest.h>
+
+#define GLM_ENABLE_EXPERIMENTAL
+#include <glm/gtx/io.hpp>
+
+namespace isomarch {
+
+inline bool is_close(const Vec3& a, const Vec3& b) { return length(a - b) < 0.015; }
+
+/// The default device, or the one that $ISOMARCH_TEST_DEVICE names.
+const Device& test_device();
+/// Shared by all tests, so that they share its compiled kernels.
+Renderer& renderer(bool prune = true);
+
+/// Evaluates a script. The scene gets one of two fixed sets of features, so that few kernels are ever compiled.
+std::shared_ptr<Scene> lua_scene(const std::string& script, const std::map<std::string, std::string>& defines = {});
+
+enum class Vocabulary { Plain, NoNoise, Everything };
+std::shared_ptr<Scene> random_tree(int seed, Vocabulary vocabulary);
+/// How many random trees a test tries: `usual`, or $ISOMARCH_TEST_SEEDS for a longer search.
+int seed_count(int usual);
+
+/// One ray through each pixel's centre.
+Shot quick_shot(const Scene& scene, Mode mode, const glm::ivec2& size = {160, 120});
+Picture draw(const ScenePtr& scene, Mode mode, const glm::ivec2& size = {160, 120}, Renderer& with = renderer());
+/// Linear colours, without the denoiser.
+FloatImage draw_linear(const ScenePtr& scene, Mode mode, int samples, const glm::ivec2& size, int bounces = 8);
+
+/// The share of the pixels that differ by more than `levels` in some channel.
+double differing(const Picture& a, const Picture& b, int levels);
+glm::dvec4 mean(const FloatImage& image);
+
+}  // namespace isomarch
