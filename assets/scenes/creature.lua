@@ -51,7 +51,7 @@ end
 local body = union { trunk, head, arms, smooth = 0.06 } + union(spines)
 
 return {
-  camera = { position = { 6.5, 3.2, 4.6 }, target = { 0, 1.08, -0.2 }, fov = 19 },
+  camera = { position = { 6.5, 3.2, 4.6 }, target = { 0, 1.04, -0.2 }, fov = 20 },
   objects = {
     union { body:translate(0, bob, 0), leg(1), leg(-1), smooth = 0.06, material = skin },
     plane { material = { color = "#f0c987", roughness = 0.9 } },

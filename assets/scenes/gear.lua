@@ -57,6 +57,6 @@ return {
     sun { direction = { -1, 1.6, 1.2 }, intensity = 0.7, angle = 20 },
     area { position = { 2, 4, -4 }, size = { 4, 2 }, intensity = 3 },
   },
-  environment = { sky = "#dfe6f2", ground = "#555555", intensity = 0.6 },
+  environment = { sky = 0.8, ground = 0.1 },
   animation = { duration = 20 },
 }

@@ -1,6 +1,6 @@
 -- The Mandelbulb, coloured by how near each point's orbit comes to the origin.
 local power = param("power", 8, { min = 2, max = 16 })
-local iterations = param("iterations", 5, { min = 1, max = 16, step = 1 })
+local iterations = param("iterations", 4, { min = 1, max = 16, step = 1 })
 
 local colors = ramp {
   over = "trap",

@@ -1,17 +1,17 @@
 -- A chart of materials. Roughness rises from left to right in the first three rows.
 local rows = {
   function(t) return { color = "#d8382a", roughness = t } end,
-  function(t) return { color = "#ffcf70", metallic = 1, roughness = t } end,
-  function(t) return { color = 1, transmission = 1, roughness = 0.6 * t, attenuation_color = "#9fe0e0" } end,
+  function(t) return { color = "#ffd488", metallic = 1, roughness = t } end,
+  function(t) return { color = 1, transmission = 1, roughness = 0.6 * t, attenuation_color = "#d0f4f8" } end,
 }
 local marble = noise.warp { noise.ridged { frequency = 2, octaves = 2 }, noise.perlin { frequency = 3, octaves = 3 }, amount = 0.3 }
 local specials = {
   { color = 0.95, metallic = 1, roughness = 0 },
   { color = "#1f48c0", metallic = 1, roughness = 0.5, clearcoat = 1 },
   { color = checker { size = 0.25, colors = { "#f4ead8", "#22303f" } }, roughness = 0.3 },
-  { color = 0, emission = "#ffa850", emission_strength = 3 },
+  { color = 0, emission = "#ffb040", emission_strength = 4 },
   { color = ramp { over = marble, stops = { { -0.3, "#0f4a38" }, { 0.4, "#2f9670" }, { 0.8, "#f0f4e8" } } }, roughness = 0.15 },
-  { color = 1, transmission = 1, roughness = 0, ior = 2.4, attenuation_color = "#f06090" },
+  { color = 1, transmission = 1, roughness = 0, ior = 2.4, attenuation_color = "#ffa8c8" },
   { color = "#c9a888", specular = 0 },
 }
 
@@ -28,7 +28,7 @@ end
 
 return {
   camera = { position = { 0, 12, 13 }, target = { 0, 0.25, 0.1 }, fov = 16.5 },
-  objects = { balls, plane { material = { color = checker { size = 0.5, colors = { "#9a9ca2", "#83868e" } }, roughness = 0.7 } } },
-  lights = { area { position = { -6, 9, 4 }, size = { 6, 4 }, intensity = 14 } },
-  environment = { sky = "#cfdaf0", ground = "#606060", intensity = 0.5 },
+  objects = { balls, plane { material = { color = checker { size = 0.5, colors = { "#b8babf", "#8e929c" } }, roughness = 0.7 } } },
+  lights = { area { position = { -6, 9, 4 }, size = { 6, 4 }, intensity = 11 } },
+  environment = { sky = 0.8, ground = 0 },
 }

@@ -5,7 +5,7 @@ local blend = param("blend", 0.12, { min = 0, max = 0.4 })
 
 local carbon = { color = "#2456c8", roughness = 0.35, clearcoat = 1 }
 local single = { color = "#eef0f4", roughness = 0.3 }
-local double = { color = "#ffb840", metallic = 1, roughness = 0.25 }
+local double = { color = "#ffa020", roughness = 0.3 }
 
 local centres, atoms, bonds = {}, {}, {}
 for i, row in ipairs(read_csv "molecule.csv") do
@@ -21,7 +21,7 @@ for i, row in ipairs(read_csv "molecule.csv") do
 end
 
 return {
-  camera = { position = { 0, 9, 20 }, target = { 1.3, -0.4, 0 }, fov = 25, aperture = 0.25, focus = 19.3 },
+  camera = { position = { 0, 9, 20 }, target = { 1.3, -0.4, 0 }, fov = 26, aperture = 0.25, focus = 19.3 },
   objects = {
     union { union(atoms), union(bonds), smooth = blend, rotation = { 12, 20, 0 } },
     plane { position = { 0, -3.55 - radius, 0 }, material = { color = "#d9dde6", roughness = 0.7 } },

@@ -7,8 +7,8 @@ for i = 1, 10 do
   star[i] = { corner.x, corner.y }
 end
 local knot = {}
-for i = 1, 18 do
-  knot[i] = (vec3(0.2, 0, 0):rotate(0, 0, 60 * i) + { 0.45, 0, 0 }):rotate(0, 40 * i, 0):rotate(65, 0, 0)
+for i = 1, 36 do
+  knot[i] = (vec3(0.2, 0, 0):rotate(0, 0, 30 * i) + { 0.45, 0, 0 }):rotate(0, 20 * i, 0):rotate(65, 0, 0)
 end
 local vase = circle { radius = 0.5, position = { 0, -0.2 } }:union {
   rectangle { size = { 0.36, 1.2 } }, circle { radius = 0.07, position = { 0.27, 0.6 } }, smooth = 0.2,
@@ -45,7 +45,7 @@ local operators = {
 local modifiers = {
   { "offset", (box { size = { 1, 0.1, 0.1 } } + box { size = { 0.1, 1, 0.1 } }):offset { distance = 0.16 } },
   { "shell", ball:shell { thickness = 0.08 } - box { position = { 0.5, 0.5, 0.5 }, material = cream } },
-  { "mirror", cone { radius = 0.28, rotation = { 0, 0, -25 }, position = { 0.45, 0, 0 } }:mirror {} },
+  { "mirror", cone { radius = 0.28, rotation = { 0, 0, -25 }, position = { 0.5, 0, 0 } }:mirror {} },
   { "radial", capsule { from = { 0.2, -0.3, 0 }, to = { 0.58, 0.2, 0 }, radius = 0.06, to_radius = 0.16 }:radial { count = 9 } },
   { "array", bead:array { count = 3, spacing = 0.38 } },
   { "tile", bead:scale(0.7):tile { spacing = { 0.26, 0, 0.26 } } & cylinder { radius = 0.78 } },
@@ -81,7 +81,7 @@ for i, specimen in ipairs(specimens) do
 end
 
 return {
-  camera = { position = { 0, 20, 28 }, projection = "orthographic", height = only > 0 and 1.8 or 9.4 },
+  camera = { position = { 0, 20, 28 }, projection = "orthographic", height = only > 0 and 1.85 or 9.4 },
   objects = { specimens[only] or grid, only == 0 and plane { position = { 0, -0.72, 0 }, material = { color = "#dcd8d2" } } },
   lights = { sun { direction = { -1, 2, 1.4 }, intensity = 0.8, angle = 15 } },
   environment = { sky = 0.55, ground = 0.25, background = only > 0 and "transparent" or nil },
