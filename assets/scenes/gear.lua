@@ -25,7 +25,7 @@ local function gear(count)
 end
 
 local brass = { color = "#f0c674", metallic = 1, roughness = 0.3 }
-local steel = { color = "#c9ced6", metallic = 1, roughness = 0.28 }
+local steel = { color = "#a9b2c0", metallic = 1, roughness = 0.28 }
 
 local recess = cylinder { radius = 0.78, height = width, round = 0.04 } - cylinder { radius = 0.3 }
 local wheel = difference {
@@ -51,7 +51,7 @@ return {
     wheel,
     shaft,
     pinion:rotate(0, 180 + (180 - turn * teeth) / pinion_teeth, 0):translate(1 + module * pinion_teeth / 2, 0, 0),
-    plane { position = { 0, -width / 2 - 0.2, 0 }, material = { color = "#46546a", roughness = 0.5 } },
+    plane { position = { 0, -width / 2 - 0.2, 0 }, material = { color = "#3a4658", roughness = 0.5 } },
   },
   lights = {
     sun { direction = { -1, 1.6, 1.2 }, intensity = 0.7, angle = 20 },

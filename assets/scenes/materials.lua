@@ -2,7 +2,7 @@
 local rows = {
   function(t) return { color = "#d8382a", roughness = t } end,
   function(t) return { color = "#ffd488", metallic = 1, roughness = t } end,
-  function(t) return { color = 1, transmission = 1, roughness = 0.6 * t, attenuation_color = "#d0f4f8" } end,
+  function(t) return { color = "#d8f6fa", transmission = 1, roughness = 0.6 * t } end,
 }
 local marble = noise.warp { noise.ridged { frequency = 2, octaves = 2 }, noise.perlin { frequency = 3, octaves = 3 }, amount = 0.3 }
 local specials = {
@@ -28,7 +28,7 @@ end
 
 return {
   camera = { position = { 0, 12, 13 }, target = { 0, 0.25, 0.1 }, fov = 16.5 },
-  objects = { balls, plane { material = { color = checker { size = 0.5, colors = { "#b8babf", "#8e929c" } }, roughness = 0.7 } } },
+  objects = { balls, plane { material = { color = checker { size = 0.5, colors = { "#9a9ea6", "#666c78" } }, roughness = 0.7 } } },
   lights = { area { position = { -6, 9, 4 }, size = { 6, 4 }, intensity = 11 } },
-  environment = { sky = 0.8, ground = 0 },
+  environment = { sky = 0.55, ground = 0 },
 }

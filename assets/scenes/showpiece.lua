@@ -3,7 +3,7 @@ local carve = param("carve", 1.3, { min = 1.05, max = 1.38 })
 local melt = param("melt", 0.35, { min = 0, max = 0.8 })
 local glaze = { color = param("glaze", "#f05a30"), roughness = 0.35, clearcoat = 1 }
 
-local porcelain = { color = "#f2ede4", roughness = 0.3 }
+local porcelain = { color = "#e8e4dc", roughness = 0.3 }
 local gold = { color = "#ffd488", metallic = 1, roughness = 0.16 }
 local teal = { color = "#0b8f9c", roughness = 0.15 }
 
@@ -28,10 +28,10 @@ return {
     cage:rotate(0, 32, 0):translate(-0.1, 1, 0),
     sphere { name = "pearl", radius = 0.62, position = { -0.1, 1, 0 }, material = gold },
     drops:translate(1.8, 0, 0.4),
-    sphere { radius = 0.42, position = { -1.95, 0.42, 0.9 }, material = { color = 0.9, metallic = 1, roughness = 0.05 } },
+    sphere { radius = 0.42, position = { -1.95, 0.42, 0.9 }, material = { color = 0.75, metallic = 1, roughness = 0.05 } },
     sphere { radius = 0.18, position = { -1.25, 0.18, 1.75 }, material = glaze },
-    plane { name = "floor", material = { color = "#343e54", roughness = 0.2 } },
+    plane { name = "floor", material = { color = "#3c4760", roughness = 0.2 } },
   },
-  lights = { sun { direction = { -1.5, 1.2, 1.3 }, color = "#fff0dc", intensity = 0.95, angle = 18 } },
-  environment = { sky = 1.3, ground = 0 },
+  lights = { sun { direction = { -1.5, 1.2, 1.3 }, color = "#fff0dc", intensity = 0.85, angle = 18 } },
+  environment = { sky = 1.05, ground = 0 },
 }
