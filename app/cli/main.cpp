@@ -119,7 +119,7 @@ void add_job_options(CLI::App& command, RenderOptions& rendering) {
   add_parsed(command, "--frames", "A..B", rendering.frames, parse_frames, "From 0, with both ends; by default all.");
   add_parsed(command, "--shard", "I/N", rendering.shard, parse_share, "Only the frames with n mod N = I.");
   command.add_option("--keep-frames", rendering.keep_frames, "Keeps a video's frames under these names.")
-      ->type_name("####.png");
+      ->type_name("f####.png");
   add_parsed(command, "--region", "X,Y,W,H", rendering.region, parse_region,
              "Only this part; or I/N for one of N horizontal bands.");
   add_parsed(command, "--layers", "LIST", rendering.layers, parse_layers,

@@ -104,7 +104,7 @@ void VideoWriter::start_encoder(std::vector<std::string> arguments) {
   posix_spawn_file_actions_destroy(&actions);
   if (error == 0) return;
   throw std::runtime_error(fmt::format(
-      "cannot run ffmpeg, which writes videos: {}. Install it (sudo apt install ffmpeg), or write frames: -o ####.png",
+      "cannot run ffmpeg, which writes videos: {}. Install it (sudo apt install ffmpeg), or write PNGs: -o f####.png",
       std::generic_category().message(error)));
 }
 
