@@ -6,7 +6,6 @@ build_packages=(
   fonts-roboto-unhinted
   g++
   libcli11-dev
-  libdeflate-dev
   libegl-dev
   libfmt-dev
   libgl-dev
@@ -14,6 +13,7 @@ build_packages=(
   libglfw3-dev
   libglm-dev
   libimgui-dev
+  libisal-dev
   liblua5.4-dev
   libopenexr-dev
   libstb-dev
@@ -27,6 +27,7 @@ build_packages=(
 )
 
 test_packages=(
+  ffmpeg
   libgmock-dev
   libgtest-dev
   mesa-opencl-icd

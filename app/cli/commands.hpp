@@ -1,6 +1,6 @@
 #pragma once
 
-// One file for each command. They return the exit status, or throw.
+// One file for each command. They return the exit status, or throw; `render` ends the process itself.
 
 #include "app/cli/options.hpp"
 #include "app/cli/render_options.hpp"
@@ -13,7 +13,7 @@ struct ViewOptions {
 };
 
 int view_command(const Options& options, const ViewOptions& viewing);
-int render_command(const Options& options, const RenderOptions& rendering);
+[[noreturn]] void render_command(const Options& options, const RenderOptions& rendering);
 int assemble_command(const std::vector<std::filesystem::path>& parts, const std::filesystem::path& output);
 int export_command(const Options& options, const std::filesystem::path& output);
 int check_command(const Options& options);

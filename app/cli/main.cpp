@@ -229,7 +229,7 @@ int run(std::vector<std::string> arguments) {
   rendering.has_time = render.count("--time") > 0;
 
   if (view) return view_command(options, viewing);
-  if (render) return render_command(options, rendering);
+  if (render) render_command(options, rendering);
   if (assemble) return assemble_command(parts, output);
   if (check) return check_command(options);
   if (exporting) return export_command(options, output);

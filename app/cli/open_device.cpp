@@ -5,9 +5,11 @@
 namespace isomarch {
 namespace {
 
-Renderer open_silently(const Options& options) {
-  return Renderer(Device(choose_device(options.device)), {.prune = !options.no_prune});
+Renderer renderer_on(const Device& device, const Options& options) {
+  return Renderer(device, {.prune = !options.no_prune});
 }
+
+Renderer open_silently(const Options& options) { return renderer_on(Device(choose_device(options.device)), options); }
 
 Renderer announced(Renderer renderer, const Options& options) {
   const DeviceInfo& info = renderer.device().info;
@@ -22,9 +24,15 @@ Renderer open_renderer(const Options& options) { return announced(open_silently(
 PendingRenderer::PendingRenderer(const Options& options)
     : options_(options), opening_(std::async(std::launch::async, open_silently, std::cref(options))) {}
 
-Renderer& PendingRenderer::get() {
-  if (!renderer_) renderer_.emplace(announced(opening_.get(), options_));
-  return *renderer_;
+Renderer& PendingRenderer::get(size_t lane) {
+  if (!first_) first_.emplace(announced(opening_.get(), options_));
+  if (lane == 0) return *first_;
+  if (!second_) {
+    Device device = first_->device();
+    device.queue = cl::CommandQueue(device.context, device.info.handle, device.queue.getInfo<CL_QUEUE_PROPERTIES>());
+    second_.emplace(renderer_on(device, options_));
+  }
+  return *second_;
 }
 
 }  // namespace isomarch

@@ -14,13 +14,13 @@ Renderer open_renderer(const Options& options);
 class PendingRenderer {
  public:
   explicit PendingRenderer(const Options& options);
-  /// Waits for it, and the first time says which device it is on.
-  Renderer& get();
+  /// Waits for it, and the first time says which device it is on. Lane 1 is a second renderer on that device.
+  Renderer& get(size_t lane);
 
  private:
   const Options& options_;
   std::future<Renderer> opening_;
-  std::optional<Renderer> renderer_;
+  std::optional<Renderer> first_, second_;
 };
 
 }  // namespace isomarch

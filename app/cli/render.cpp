@@ -5,11 +5,20 @@
 #include "app/output/names.hpp"
 #include "app/output/whole_file.hpp"
 
-#include <fmt/core.h>
+#include <malloc.h>
 
 namespace isomarch {
+namespace {
 
-int render_command(const Options& options, const RenderOptions& rendering) {
+/// Otherwise each frame's buffers go back to the kernel, and faulting them in again takes as long as encoding them.
+void keep_freed_frames() {
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_TRIM_THRESHOLD, 128 << 20);
+}
+
+}  // namespace
+
+void render_command(const Options& options, const RenderOptions& rendering) {
   rendering.check();
   if (!rendering.skip_existing && !is_numbered(rendering.output)) check_writable(rendering.output);
   const std::atomic<bool>& interrupted = catch_interruptions();
@@ -21,12 +30,14 @@ int render_command(const Options& options, const RenderOptions& rendering) {
     const SceneFile scene(options.scene(), read);
     const Job job = rendering.plan(options, scene);
     if (job.frames.empty()) display.news("No frame falls to this shard");
+    if (job.frames.size() > 1) keep_freed_frames();
     const JobHost host{.renderer = std::bind_front(&PendingRenderer::get, &renderer),
                        .on_progress = std::bind_front(&ProgressDisplay::show, &display),
                        .on_news = std::bind_front(&ProgressDisplay::news, &display),
                        .on_warning = std::bind_front(&ProgressDisplay::warning, &display),
                        .cancel = interrupted};
-    if (run_job(scene, job, host)) return 0;
+    // The files are safe, and closing a GPU's driver in good order takes longer than a small render.
+    if (run_job(scene, job, host)) std::quick_exit(0);
   } catch (const SceneError&) {
     if (!interrupted) throw;
   }

@@ -1,6 +1,7 @@
 #include "app/output/exposure.hpp"
 
 #include <chrono>
+#include <utility>
 
 namespace isomarch {
 namespace {
@@ -70,8 +71,10 @@ void Exposure::advance() {
   state_.seconds += std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   if (!renderer_.finished() && !is_out_of_time()) return;
 
-  paste_tile();
   fewest_samples_ = std::min(fewest_samples_, state_.progress.samples);
+  finished_ = state_.tile + 1 == tiles_.x * tiles_.y;
+  if (finished_) return;
+  paste_tile();
   state_ = {state_.tile + 1, {}, state_.seconds};
   tile_begun_ = false;
 }
@@ -90,13 +93,17 @@ double Exposure::fraction() const {
   return std::clamp(state_.seconds / options_.time_limit, of_samples, 1.0);
 }
 
+void Exposure::develop() {
+  if (std::exchange(tile_begun_, false)) paste_tile();
+}
+
 Canvas Exposure::take_canvas() {
-  if (tile_begun_) paste_tile();
+  develop();
   return std::move(canvas_);
 }
 
 std::span<char> Exposure::canvas_before(int tile) {
-  if (tile <= 0 || tile > tiles_.x * tiles_.y) return {};
+  if (tile <= 0 || tile >= tiles_.x * tiles_.y) return {};
   const Region last = tile_region(tile - 1);
   const size_t rows = last.origin.y + last.size.y - canvas_.region().origin.y;
   return canvas_.bytes().first(rows * canvas_.region().size.x * canvas_.pixel_bytes());

@@ -31,13 +31,15 @@ class Exposure {
 
   /// Runs one launch.
   void advance();
-  bool finished() const { return state_.tile == tiles_.x * tiles_.y; }
+  bool finished() const { return finished_; }
   /// From 0 to 1.
   double fraction() const;
   /// Of the finished tiles; less than the shot's after a time limit.
   int fewest_samples() const { return fewest_samples_; }
 
-  /// Ends the exposure, and gives the picture so far.
+  /// Ends the exposure and reads what is left on the device. The renderer is free after that.
+  void develop();
+  /// Develops if need be, and gives the picture so far.
   Canvas take_canvas();
 
   State state() const { return shot_.is_one_shot() ? State{state_.tile, {}, state_.seconds} : state_; }
@@ -63,6 +65,7 @@ class Exposure {
   glm::ivec2 tiles_;
   State state_;
   bool tile_begun_ = false;
+  bool finished_ = false;
   double tile_deadline_ = infinity;
   int fewest_samples_;
 };

@@ -3,6 +3,8 @@
 #include "app/output/cores.hpp"
 #include "app/output/picture_file.hpp"
 
+#include <unistd.h>
+
 namespace isomarch {
 namespace {
 
@@ -14,9 +16,11 @@ constexpr size_t most_unwritten_pixels = 64'000'000;
 FrameWriter::FrameWriter(const Region& frame, VideoWriter* video)
     : video_(video), most_unwritten_(std::min<size_t>(2 * usable_cores(), most_unwritten_pixels / frame.pixels())) {}
 
-void FrameWriter::write(Canvas canvas, std::filesystem::path file, std::function<void()> once_written) {
+void FrameWriter::write(std::function<Canvas()> get_canvas, std::filesystem::path file,
+                        std::function<void()> once_written) {
   start(std::packaged_task<Picture()>(
-      [this, canvas = std::move(canvas), file = std::move(file), once_written = std::move(once_written)]() mutable {
+      [this, get_canvas = std::move(get_canvas), file = std::move(file), once_written = std::move(once_written)] {
+        Canvas canvas = get_canvas();
         Picture for_video = video_ != nullptr ? canvas.picture() : Picture();
         write_picture(std::move(canvas), file);
         once_written();
@@ -33,6 +37,8 @@ void FrameWriter::start(std::packaged_task<Picture()> work) {
   // These are parameters, not captures, so that they die with the call and no chain of frames stays alive.
   const auto run = [video = video_](std::packaged_task<Picture()> task,
                                     std::shared_future<void> previous) {  // NOLINT(performance-unnecessary-value-param)
+    // On Linux this lowers the thread alone, so that the one which feeds the device never waits for a core.
+    std::ignore = nice(10);
     task();
     Picture picture = task.get_future().get();
     if (video == nullptr) return;

@@ -16,8 +16,8 @@ class FrameWriter {
   /// `video` may be null.
   FrameWriter(const Region& frame, VideoWriter* video);
 
-  /// Another thread calls `once_written`.
-  void write(Canvas canvas, std::filesystem::path file, std::function<void()> once_written);
+  /// Another thread calls both functions.
+  void write(std::function<Canvas()> get_canvas, std::filesystem::path file, std::function<void()> once_written);
   /// Gives the video a frame that an earlier run wrote.
   void reuse(std::filesystem::path file);
   void finish() { wait_until_at_most(0); }

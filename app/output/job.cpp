@@ -52,6 +52,8 @@ class Run {
   const Clock::time_point start_ = Clock::now();
   size_t to_render_ = 0;
   size_t rendered_ = 0;
+  /// For each lane, the reading of its last frame from the device.
+  std::vector<std::shared_future<void>> developing_;
   int fewest_samples_ = settings_.sample_count();
 };
 
@@ -105,7 +107,9 @@ void Run::expose(Exposure& exposure, const Checkpoint* checkpoint) const {
 
 bool Run::render_frame(const JobFrame& frame, const fs::path& file, SceneFeed& feed, FrameWriter& writer) {
   const ScenePtr scene = feed.get(rendered_);
-  Renderer& renderer = host_.renderer();
+  const size_t lane = rendered_ % developing_.size();
+  Renderer& renderer = host_.renderer(lane);
+  if (developing_[lane].valid()) developing_[lane].get();
   Shot shot = Shot::of(*scene, job_.settings(scene->settings));
   shot.region = job_.region;
   ExposureOptions options{.layers = job_.layers, .time_limit = job_.time_limit};
@@ -114,25 +118,30 @@ bool Run::render_frame(const JobFrame& frame, const fs::path& file, SceneFeed& f
   } else if (renderer.scene() != scene) {
     renderer.set_scene(scene);
   }
-  Exposure exposure(renderer, shot, options);
+  const auto exposure = std::make_shared<Exposure>(renderer, shot, options);
   const bool is_file = !is_stream(file);
   const Checkpoint checkpoint(Checkpoint::name_for(file), fingerprint(frame.time));
-  if (is_file && continue_from(checkpoint, &exposure)) {
-    host_.on_news(fmt::format("Resuming {} at {:.0f}%", file.string(), 100 * exposure.fraction()));
+  if (is_file && continue_from(checkpoint, exposure.get())) {
+    host_.on_news(fmt::format("Resuming {} at {:.0f}%", file.string(), 100 * exposure->fraction()));
   }
-  expose(exposure, is_file ? &checkpoint : nullptr);
+  expose(*exposure, is_file ? &checkpoint : nullptr);
 
-  if (exposure.finished()) {
-    fewest_samples_ = std::min(fewest_samples_, exposure.fewest_samples());
-    writer.write(exposure.take_canvas(), file, [=] {
+  if (exposure->finished()) {
+    fewest_samples_ = std::min(fewest_samples_, exposure->fewest_samples());
+    developing_[lane] = std::async(std::launch::async, &Exposure::develop, exposure);
+    const auto get_canvas = [exposure, developed = developing_[lane]] {
+      developed.get();
+      return exposure->take_canvas();
+    };
+    writer.write(get_canvas, file, [=] {
       if (is_file) checkpoint.remove();
     });
     return true;
   }
-  if (exposure.fraction() == 0) return false;
-  if (is_file) try_to_save(checkpoint, exposure);
+  if (exposure->fraction() == 0) return false;
+  if (is_file) try_to_save(checkpoint, *exposure);
   const fs::path partial =
-      write_picture(exposure.take_canvas(), partial_name(is_file ? file : "isomarch.png"), WholeFile::Naming::New);
+      write_picture(exposure->take_canvas(), partial_name(is_file ? file : "isomarch.png"), WholeFile::Naming::New);
   host_.on_news("Saved the picture so far as " + partial.string());
   return false;
 }
@@ -153,6 +162,8 @@ bool Run::render_frames(const fs::path& pattern, bool reuse, VideoWriter* video)
     host_.on_news(fmt::format("Found {} done; {} to render", counted(done.size() - to_render_, "picture"), to_render_));
   }
 
+  // Reading a frame back can take as long as drawing it, so in a long run of quick frames two renderers take turns.
+  developing_.resize(settings_.mode != Mode::Path && to_render_ >= 16 ? 2 : 1);
   SceneFeed feed(scene_, std::move(times), settings_.sample_count());
   FrameWriter writer(region_, video);
   size_t index = 0;

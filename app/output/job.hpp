@@ -36,8 +36,8 @@ struct Job {
 
 /// What a job needs of its caller.
 struct JobHost {
-  /// Not called if nothing is left to render.
-  std::function<Renderer&()> renderer;
+  /// Lanes 0 and 1 are renderers with a queue each on one device. Each is asked for only if it is needed.
+  std::function<Renderer&(size_t lane)> renderer;
   /// The frames to render, and how many of them are done, with a fraction.
   std::function<void(double done, size_t total)> on_progress;
   std::function<void(const std::string&)> on_news;

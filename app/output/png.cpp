@@ -1,11 +1,12 @@
 #include "app/output/png.hpp"
 
+#include "app/output/checksum.hpp"
 #include "app/output/whole_file.hpp"
 #include "scene/limits.hpp"
 
 #include <arpa/inet.h>
 #include <fmt/core.h>
-#include <libdeflate.h>
+#include <isa-l/igzip_lib.h>
 #include <stb_image.h>
 
 #include <cstdlib>
@@ -15,22 +16,31 @@
 
 namespace {
 
-/// Several times faster than stb's own, and smaller. stb frees the result.
+/// ISA-L is many times as fast as stb's own compressor. stb frees the result.
 unsigned char* compress(unsigned char* data, int length, int* compressed_length, int /*quality*/) {
-  const std::unique_ptr<libdeflate_compressor, void (*)(libdeflate_compressor*)> compressor(
-      libdeflate_alloc_compressor(2), libdeflate_free_compressor);
-  if (!compressor) return nullptr;
-  const size_t bound = libdeflate_zlib_compress_bound(compressor.get(), length);
-  auto* compressed = static_cast<unsigned char*>(std::malloc(bound));
-  if (compressed != nullptr)
-    *compressed_length = static_cast<int>(libdeflate_zlib_compress(compressor.get(), data, length, compressed, bound));
+  std::vector<std::uint8_t> tables(ISAL_DEF_LVL2_DEFAULT);
+  const auto stream = std::make_unique<isal_zstream>();
+  isal_deflate_stateless_init(stream.get());
+  stream->level = 2;
+  stream->level_buf = tables.data();
+  stream->level_buf_size = tables.size();
+  stream->gzip_flag = IGZIP_ZLIB;
+  stream->next_in = data;
+  stream->avail_in = length;
+  stream->avail_out = length + length / 1000 + ISAL_DEF_MAX_HDR_SIZE;  // Noise is stored as it is, in blocks.
+  unsigned char* compressed = stream->next_out = static_cast<unsigned char*>(std::malloc(stream->avail_out));
+  if (compressed == nullptr || isal_deflate_stateless(stream.get()) != COMP_OK) {
+    std::free(compressed);
+    return nullptr;
+  }
+  *compressed_length = static_cast<int>(stream->total_out);
   return compressed;
 }
 
 }  // namespace
 
 #define STBIW_ZLIB_COMPRESS compress
-#define STBIW_CRC32(data, length) libdeflate_crc32(0, data, length)
+#define STBIW_CRC32(data, length) isomarch::checksum_of({reinterpret_cast<char*>(data), static_cast<size_t>(length)})
 #define STB_IMAGE_WRITE_STATIC
 #define STB_IMAGE_WRITE_IMPLEMENTATION
 #include <stb_image_write.h>
@@ -97,8 +107,7 @@ std::string encode_png(Canvas canvas) {
   if (canvas.is_whole()) return encode_png(std::move(canvas.picture()));
   const std::string note = fmt::format("{}at {},{} of {}x{}.", note_start, canvas.region().origin.x,
                                        canvas.region().origin.y, canvas.whole_size().x, canvas.whole_size().y);
-  return encode(std::move(canvas.picture()),
-                big_endian(note.size() - 4) + note + big_endian(libdeflate_crc32(0, note.data(), note.size())));
+  return encode(std::move(canvas.picture()), big_endian(note.size() - 4) + note + big_endian(checksum_of(note)));
 }
 
 void write_png(const std::filesystem::path& path, Picture picture) {

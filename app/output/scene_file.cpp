@@ -27,6 +27,7 @@ SceneFile::SceneFile(std::filesystem::path path, ReadOptions options)
   first_ = load_scene(path_, options_);
   options_.files_used = nullptr;
   options_.ignore_stale_defines = true;  // A script may declare a param at some times only.
+  options_.limits.seconds *= 4;          // It has passed the limit alone; from now on it shares the cores.
   if (first_->source.uses_time && !path_.empty()) text_ = read_text_file(path_);
   for (const std::filesystem::path& input : inputs_) checksum_ = checksum_of_file(input, checksum_);
   for (const auto& [name, value] : options_.defines) {
