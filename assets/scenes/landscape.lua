@@ -26,10 +26,10 @@ local mountain = union {
 }:displace { amount = 0.18, noise = noise.ridged { frequency = 0.85, octaves = 2 } }:material(ground)
 
 return {
-  camera = { position = { 1, 1.9, 12 }, target = { 0, 1.15, 0 }, fov = 30 },
+  camera = { position = { 1, 1.4, 12 }, target = { 0, 1.15, 0 }, fov = 30 },
   objects = {
     wooded_island(2.6, 10):tile { spacing = { 8.3, 0, 9.7 } }:rotate(0, 25, 0):translate(2.1, 0, 4),
-    mountain:tile { spacing = { 23, 0, 29 } }:rotate(0, -20, 0):translate(-3, 0, -2),
+    mountain:tile { spacing = { 15, 0, 17 } }:rotate(0, -33, 0):translate(-3, 0, -2),
     plane { name = "sea", material = { color = "#1d7f9c", roughness = 0.08 } },
   },
   lights = { sun { direction = vec3(0, 0, 1):rotate(-sun_height, 70, 0), color = "#ffd9a8", intensity = 1.7, angle = 2 } },

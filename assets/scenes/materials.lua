@@ -29,6 +29,6 @@ end
 return {
   camera = { position = { 0, 12, 13 }, target = { 0, 0.25, 0.1 }, fov = 16.5 },
   objects = { balls, plane { material = { color = checker { size = 0.5, colors = { "#9a9ea6", "#666c78" } }, roughness = 0.7 } } },
-  lights = { area { position = { -6, 9, 4 }, size = { 6, 4 }, intensity = 11 } },
-  environment = { sky = 0.55, ground = 0 },
+  lights = { area { position = { -6, 9, 4 }, size = { 6, 4 }, intensity = 15 } },
+  environment = { sky = 0.6, ground = 0 },
 }

@@ -4,7 +4,7 @@ local melt = param("melt", 0.35, { min = 0, max = 0.8 })
 local glaze = { color = param("glaze", "#f05a30"), roughness = 0.35, clearcoat = 1 }
 
 local porcelain = { color = "#e8e4dc", roughness = 0.3 }
-local gold = { color = "#ffd488", metallic = 1, roughness = 0.16 }
+local gold = { color = "#ffd078", metallic = 1, roughness = 0.16 }
 local teal = { color = "#0b8f9c", roughness = 0.15 }
 
 -- A cutter that names a material leaves it on the cut.
@@ -32,6 +32,6 @@ return {
     sphere { radius = 0.18, position = { -1.25, 0.18, 1.75 }, material = glaze },
     plane { name = "floor", material = { color = "#3c4760", roughness = 0.2 } },
   },
-  lights = { sun { direction = { -1.5, 1.2, 1.3 }, color = "#fff0dc", intensity = 0.85, angle = 18 } },
-  environment = { sky = 1.05, ground = 0 },
+  lights = { sun { direction = { -1.5, 1.2, 1.3 }, color = "#ffe6c4", intensity = 1, angle = 18 } },
+  environment = { sky = { 0.85, 1.02, 1.3 }, ground = 0 },
 }
