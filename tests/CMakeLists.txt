@@ -19,3 +19,9 @@ add_suite(cli fmt::fmt PkgConfig::openexr PkgConfig::stb)
 target_include_directories(cli_tests PRIVATE ${PROJECT_SOURCE_DIR})
 target_compile_definitions(cli_tests PRIVATE ISOMARCH_BUILT="$<TARGET_FILE:isomarch>")
 add_dependencies(cli_tests isomarch)
+
+
+find_package(X11 REQUIRED)
+add_suite(viewer isomarch_viewer X11::X11)
+target_compile_definitions(viewer_tests PRIVATE ISOMARCH_PROGRAM="$<TARGET_FILE:isomarch>")
+add_dependencies(viewer_tests isomarch)

@@ -13,7 +13,7 @@ using SettingsOverride = std::function<RenderSettings(RenderSettings)>;
 /// of the user's choices lasts until the file itself changes that thing. It needs no window and no device.
 class LiveScene {
  public:
-  /// `wake` is called, on another thread, when `update` has news.
+  /// `wake` is called, on another thread, when a load starts by itself and when `update` has news.
   LiveScene(const std::filesystem::path& path, const ReadOptions& read, SettingsOverride override,
             std::function<void()> wake);
 
@@ -24,6 +24,7 @@ class LiveScene {
 
   const std::filesystem::path& path() const { return request_.path; }
   bool loading() const { return loader_.busy(); }
+  double seconds_loading() const { return loader_.seconds_loading(); }
   /// Empty unless the last load failed.
   const std::string& error() const { return error_; }
   /// The last load that worked; before the first, its scene is null.

@@ -42,6 +42,7 @@ void Loader::reload() {
   framing_.reset();
   cancel_ = pending_ = true;
   asked_.notify_one();
+  wake_();
 }
 
 std::optional<Loaded> Loader::take() {
@@ -52,6 +53,11 @@ std::optional<Loaded> Loader::take() {
 bool Loader::busy() const {
   const std::scoped_lock lock(mutex_);
   return pending_ || loading_since_ || result_;
+}
+
+double Loader::seconds_loading() const {
+  const std::scoped_lock lock(mutex_);
+  return loading_since_ ? seconds_since(*loading_since_) : 0;
 }
 
 Loaded Loader::load(Loaded loaded, const std::optional<Box>& framing) {

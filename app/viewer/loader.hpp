@@ -29,7 +29,7 @@ struct Loaded {
 /// come faster than it can load are dropped, but for the last.
 class Loader {
  public:
-  /// `wake` is called, on another thread, when there is something to `take`.
+  /// `wake` is called, on another thread, when a file has changed and when there is something to `take`.
   Loader(ScriptLimits limits, std::function<void()> wake);
   ~Loader();
 
@@ -40,6 +40,8 @@ class Loader {
   std::optional<Loaded> take();
   /// Whether a result is still to come, or to be taken.
   bool busy() const;
+  /// How long the load that is under way has taken; 0 if there is none.
+  double seconds_loading() const;
 
  private:
   void run(const std::stop_token& stop);

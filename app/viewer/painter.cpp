@@ -35,7 +35,7 @@ Painter::News Painter::take() {
   return std::exchange(news_, {});
 }
 
-bool Painter::preparing() const { return preparing_since_.load() < Clock::now() - 250ms; }
+bool Painter::preparing() const { return preparing_since_.load() < Clock::now() - 400ms; }
 
 void Painter::run(const std::stop_token& stop, const Window& window, const DeviceChoice& device) {
   const auto context = window.borrow_context();
@@ -73,9 +73,11 @@ void Painter::work(const std::stop_token& stop) {
   view_number_ = wanted_number_;
   lock.unlock();
 
+  preparing_since_ = Clock::now();
   if (view) take_up(*view, stop);
   for (const Click& click : clicks) answer(click);
   if (!view && clicks.empty()) refine();
+  preparing_since_ = Clock::time_point::max();
 }
 
 void Painter::take_up(const View& view, const std::stop_token& stop) {
@@ -92,7 +94,6 @@ void Painter::take_up(const View& view, const std::stop_token& stop) {
     return publish();
   }
 
-  preparing_since_ = start;
   if (!same_scene) renderer_->set_scene(view.scene);
   begin(governor_.moving_shot(view.shot));
   while (renderer_->progress().samples == 0) {
@@ -112,12 +113,10 @@ void Painter::take_up(const View& view, const std::stop_token& stop) {
 }
 
 void Painter::begin(const Shot& shot) {
-  preparing_since_ = std::min(preparing_since_.load(), Clock::now());
   shot_ = shot;
   renderer_->begin(shot);
   begun_ = Clock::now();
   publish_at_ = begun_;
-  preparing_since_ = Clock::time_point::max();
 }
 
 void Painter::refine() {
@@ -135,6 +134,7 @@ double Painter::device_seconds() const {
 
 void Painter::publish(std::optional<Clock::time_point> taken_up) {
   const Clock::time_point start = Clock::now();
+  preparing_since_ = Clock::time_point::max();
   auto texture = presenter_->present(*renderer_, shot_.settings.size);
   if (taken_up) frame_milliseconds_ = 1000 * seconds_since(*taken_up);
   Frame frame{.texture = std::move(texture),

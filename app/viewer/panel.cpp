@@ -151,14 +151,17 @@ void draw_saving(ViewerState& state) {
 
 void draw_status(const ViewerState& state) {
   heading("STATUS");
-  fact("Device", state.options.device.info.name);
+  ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, ImGui::GetStyle().ItemSpacing.y / 2});
   const Frame& frame = state.frame;
-  if (!frame.texture) return;
-  fact("Display", display_text(frame));
-  fact("Frame", fmt::format("{:.1f} ms", frame.milliseconds));
-  fact("Showing", fmt::format("{}×{}, {}", frame.texture->size().x, frame.texture->size().y,
-                              mode_names.at(static_cast<size_t>(frame.mode))));
-  fact("Samples", fmt::format("{} of {}", frame.samples, state.live.settings().sample_count()));
+  if (frame.texture) {
+    fact("Frame", fmt::format("{:.1f} ms", frame.milliseconds));
+    fact("Showing", fmt::format("{}×{}, {}", frame.texture->size().x, frame.texture->size().y,
+                                mode_names.at(static_cast<size_t>(frame.mode))));
+    fact("Samples", fmt::format("{} of {}", frame.samples, state.live.settings().sample_count()));
+    fact("Display", display_text(frame));
+  }
+  fact("Device", state.options.device.info.name);
+  ImGui::PopStyleVar();
 }
 
 void draw_title(ViewerState& state) {

@@ -30,8 +30,9 @@ void set_colors(ImGuiStyle& style) {
   set(ImColor(49, 53, 63), {ImGuiCol_FrameBg, ImGuiCol_Button, ImGuiCol_Separator, ImGuiCol_Border});
   set(ImColor(63, 68, 81),
       {ImGuiCol_FrameBgHovered, ImGuiCol_FrameBgActive, ImGuiCol_ButtonHovered, ImGuiCol_ScrollbarGrab});
-  set(accent, {ImGuiCol_SliderGrab, ImGuiCol_ButtonActive, ImGuiCol_PlotHistogram});
-  set(ImColor(120, 168, 250), {ImGuiCol_SliderGrabActive, ImGuiCol_CheckMark});
+  set(accent, {ImGuiCol_ButtonActive, ImGuiCol_PlotHistogram, ImGuiCol_SliderGrabActive});
+  set(ImColor(58, 102, 178), {ImGuiCol_SliderGrab});  // Dark enough for the value to be read over it.
+  set(ImColor(120, 168, 250), {ImGuiCol_CheckMark});
 }
 
 }  // namespace

@@ -45,7 +45,7 @@ double Viewer::seconds_to_sleep() const {
   if (flying_ || state_.live.timeline().playing()) return 0.004;
   const bool painting = state_.render_error.empty() && state_.live.scene() &&
                         (state_.frame.view_number != view_number_ || !state_.frame.finished);
-  return painting || state_.live.loading() || state_.saver.busy() || state_.notice ? 0.1 : infinity;
+  return painting || state_.live.loading() || state_.saver.busy() || state_.notice || settle_at_ ? 0.1 : infinity;
 }
 
 void Viewer::step() {
@@ -61,8 +61,12 @@ void Viewer::step() {
   // Time that passed before a key went down moves nothing.
   const double seconds = seconds_since(std::exchange(last_step_, Clock::now()));
   flying_ = input_.fly(flying_ ? seconds : 0);
-  if (state_.live.update(was_playing && sleep < infinity ? seconds : 0) || !state_.live.loading()) {
-    last_load_ = Clock::now();
+  const bool has_loaded = state_.live.update(was_playing && sleep < infinity ? seconds : 0);
+  // A new scene may bring new controls. They get their extra draws once scenes have stopped coming.
+  if (has_loaded) settle_at_ = Clock::now() + std::chrono::milliseconds(100);
+  if (settle_at_ && Clock::now() > *settle_at_) {
+    settle_at_.reset();
+    draws_due_ = draws_to_settle;
   }
   take_news();
 }
@@ -108,7 +112,7 @@ void Viewer::report(const Notice& notice) const {
 std::string Viewer::activity() const {
   constexpr double noticeable = 0.3;
   if (state_.painter.preparing()) return "Preparing the kernels and the scene…";
-  return seconds_since(last_load_) > noticeable ? "Loading " + state_.scene_name() + "…" : "";
+  return state_.live.seconds_loading() > noticeable ? "Loading " + state_.scene_name() + "…" : "";
 }
 
 void Viewer::run() {

@@ -38,9 +38,9 @@ class Viewer {
   int view_number_ = 0;
   /// ImGui lays out one frame late, so a change takes several.
   int draws_due_ = 1;
+  std::optional<Clock::time_point> settle_at_;
   bool flying_ = false;
   Clock::time_point last_step_ = Clock::now();
-  Clock::time_point last_load_ = Clock::now();
   std::string activity_, reported_error_;
 };
 
