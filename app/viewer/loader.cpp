@@ -64,7 +64,7 @@ Loaded Loader::load(Loaded loaded, const std::optional<Box>& framing) {
   const SceneRequest& request = loaded.request;
   const auto read_at = std::chrono::system_clock::now();
   // A script that never ends names no files, yet saving it must stop it.
-  if (accepted_ != request.path && !request.path.empty()) watcher_.watch({request.path}, read_at);
+  if (std::exchange(last_path_, request.path) != request.path) watcher_.watch({request.path}, read_at);
   try {
     loaded.scene = load_scene(request.path,
                               {.time = request.time,

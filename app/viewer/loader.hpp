@@ -51,6 +51,7 @@ class Loader {
   std::function<void()> wake_;
   /// The file whose `-D` options have been found right. From then on its params may come and go.
   std::optional<std::filesystem::path> accepted_;
+  std::filesystem::path last_path_;
 
   mutable std::mutex mutex_;
   std::condition_variable_any asked_;

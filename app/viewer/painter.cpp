@@ -11,8 +11,7 @@ std::string display_text(const Frame& frame) {
 }
 
 Painter::Painter(const Window& window, DeviceChoice device)
-    : thread_([this, &window, device = std::move(device)](const std::stop_token& stop) { run(stop, window, device); }) {
-}
+    : device_(std::move(device)), thread_([this, &window](const std::stop_token& stop) { run(stop, window); }) {}
 
 int Painter::show(const View& view) {
   const std::scoped_lock lock(mutex_);
@@ -37,21 +36,19 @@ Painter::News Painter::take() {
 
 bool Painter::preparing() const { return preparing_since_.load() < Clock::now() - 400ms; }
 
-void Painter::run(const std::stop_token& stop, const Window& window, const DeviceChoice& device) {
+void Painter::run(const std::stop_token& stop, const Window& window) {
   const auto context = window.borrow_context();
   while (!stop.stop_requested()) {
     try {
-      if (!renderer_) renderer_.emplace(presenter_.emplace(device.info, device.try_sharing).device(), device.cells);
       work(stop);
     } catch (const std::exception& error) {
       // A lost device stays lost, so the next view starts with a new context.
       renderer_.reset();
       refining_ = false;
       preparing_since_ = Clock::time_point::max();
-      std::unique_lock lock(mutex_);
+      const std::scoped_lock lock(mutex_);
       news_.error = explain(error);
       Window::wake();
-      asked_.wait(lock, stop, [this, failed = wanted_number_] { return wanted_number_ != failed; });
     }
   }
   renderer_.reset();
@@ -83,6 +80,7 @@ void Painter::work(const std::stop_token& stop) {
 void Painter::take_up(const View& view, const std::stop_token& stop) {
   // A launch that refines would hold up the next frame of a drag.
   constexpr auto rest = 80ms;
+  if (!renderer_) renderer_.emplace(presenter_.emplace(device_.info, device_.try_sharing).device(), device_.cells);
   const Clock::time_point start = Clock::now();
   Shot exposed = shot_;
   exposed.settings.exposure = view.shot.settings.exposure;
@@ -160,7 +158,7 @@ void Painter::publish(std::optional<Clock::time_point> taken_up) {
 }
 
 void Painter::answer(const Click& click) {
-  if (!renderer_->scene()) return;
+  if (!renderer_) return;
   ClickResult result{click};
   if (const std::optional<Picked> picked = renderer_->pick(view_.shot, click.pixel)) {
     result = {click, picked->position, facts_of(*picked->origin)};

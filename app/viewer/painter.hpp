@@ -79,7 +79,7 @@ class Painter {
   bool preparing() const;
 
  private:
-  void run(const std::stop_token& stop, const Window& window, const DeviceChoice& device);
+  void run(const std::stop_token& stop, const Window& window);
   /// Waits until there is something to do, and does a short piece of it.
   void work(const std::stop_token& stop);
   void take_up(const View& view, const std::stop_token& stop);
@@ -91,6 +91,7 @@ class Painter {
   void answer(const Click& click);
 
   // The thread's own.
+  DeviceChoice device_;
   std::optional<Presenter> presenter_;
   std::optional<Renderer> renderer_;
   Governor governor_;

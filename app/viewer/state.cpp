@@ -1,5 +1,7 @@
 #include "app/viewer/state.hpp"
 
+#include "scene/text_file.hpp"
+
 #include <GLFW/glfw3.h>
 
 namespace isomarch {
@@ -29,7 +31,11 @@ void ViewerState::copy(const std::string& what, const std::string& text) {
 }
 
 void ViewerState::open(const std::filesystem::path& path) {
-  selection.reset();
+  // A slip of the hand should not cost the user the scene at which they are working.
+  const std::string extension = extension_of(path);
+  if (extension != ".lua" && extension != ".json") {
+    return notify({quote(path.filename().string()) + " is no scene: drop a .lua or .json file", true});
+  }
   live.open(path);
 }
 

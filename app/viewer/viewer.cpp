@@ -61,7 +61,9 @@ void Viewer::step() {
   // Time that passed before a key went down moves nothing.
   const double seconds = seconds_since(std::exchange(last_step_, Clock::now()));
   flying_ = input_.fly(flying_ ? seconds : 0);
+  const int edition = state_.live.good().edition;
   const bool has_loaded = state_.live.update(was_playing && sleep < infinity ? seconds : 0);
+  if (state_.live.good().edition != edition) state_.selection.reset();  // Its facts may no longer hold.
   // A new scene may bring new controls. They get their extra draws once scenes have stopped coming.
   if (has_loaded) settle_at_ = Clock::now() + std::chrono::milliseconds(100);
   if (settle_at_ && Clock::now() > *settle_at_) {

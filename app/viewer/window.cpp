@@ -35,6 +35,7 @@ Window::Window() {
   if (gladLoadGL(glfwGetProcAddress) == 0) give_up();
   set_vsync(true);
   listen();
+  measure();
 }
 
 Window::~Window() { glfwTerminate(); }
@@ -64,6 +65,7 @@ void Window::listen() {
     if (count > 0) record(w, {.kind = Drop, .path = paths[0]});
   });
   glfwSetWindowRefreshCallback(window_, [](GLFWwindow* w) { record(w, {Refresh}); });
+  glfwSetWindowIconifyCallback(window_, [](GLFWwindow* w, int) { record(w, {Refresh}); });
   glfwSetCursorEnterCallback(window_, [](GLFWwindow* w, int) { record(w, {Refresh}); });
   glfwSetFramebufferSizeCallback(window_, [](GLFWwindow* w, int, int) { record(w, {Refresh}); });
   glfwSetWindowContentScaleCallback(window_, [](GLFWwindow* w, float, float) { record(w, {Refresh}); });
@@ -71,17 +73,25 @@ void Window::listen() {
 
 void Window::show() { glfwShowWindow(window_); }
 void Window::hide() { glfwHideWindow(window_); }
-void Window::resize(const glm::ivec2& size) { glfwSetWindowSize(window_, size.x, size.y); }
+void Window::resize(const glm::ivec2& size) {
+  glfwSetWindowSize(window_, size.x, size.y);
+  measure();
+}
+
 void Window::set_vsync(bool on) { glfwSwapInterval(on ? 1 : 0); }
 
 void Window::set_title(const std::string& title) {
   if (std::exchange(title_, title) != title) glfwSetWindowTitle(window_, title.c_str());
 }
 
-glm::ivec2 Window::size() const {
-  glm::ivec2 size;
-  glfwGetWindowSize(window_, &size.x, &size.y);
-  return size;
+void Window::measure() {
+  minimised_ = glfwGetWindowAttrib(window_, GLFW_ICONIFIED) != 0;
+  glfwGetWindowContentScale(window_, &content_scale_, nullptr);
+  glfwGetWindowSize(window_, &size_.x, &size_.y);
+  int pixels = 0;
+  glfwGetFramebufferSize(window_, &pixels, nullptr);
+  // In eighths, since a resize may come between the two questions.
+  if (size_.x > 0) pixels_per_unit_ = std::max(std::round(8.0 * pixels / size_.x) / 8, 1.0);
 }
 
 glm::ivec2 Window::largest_size() const {
@@ -91,21 +101,6 @@ glm::ivec2 Window::largest_size() const {
   return size.x > 0 ? size : glm::ivec2(std::numeric_limits<int>::max());
 }
 
-double Window::pixels_per_unit() const {
-  int pixels = 0;
-  glfwGetFramebufferSize(window_, &pixels, nullptr);
-  const int units = size().x;
-  // In eighths, since a resize may come between the two questions.
-  return pixels > 0 && units > 0 ? std::max(std::round(8.0 * pixels / units) / 8, 1.0) : 1;
-}
-
-double Window::content_scale() const {
-  float scale = 1;
-  glfwGetWindowContentScale(window_, &scale, nullptr);
-  return scale;
-}
-
-bool Window::minimised() const { return glfwGetWindowAttrib(window_, GLFW_ICONIFIED) != 0; }
 bool Window::should_close() const { return glfwWindowShouldClose(window_) != 0; }
 bool Window::is_down(int key) const { return glfwGetKey(window_, key) == GLFW_PRESS; }
 
@@ -117,6 +112,7 @@ std::vector<Event> Window::wait(double seconds) {
   } else {
     glfwWaitEvents();
   }
+  if (std::ranges::count(events_, Event::Kind::Refresh, &Event::kind) > 0) measure();
   return std::exchange(events_, {});
 }
 

@@ -42,13 +42,13 @@ class Window {
   /// Whether `finish_frame` waits for the screen's refresh.
   void set_vsync(bool on);
 
-  glm::ivec2 size() const;
+  glm::ivec2 size() const { return size_; }
   /// The most that fits on the screen.
   glm::ivec2 largest_size() const;
-  double pixels_per_unit() const;
+  double pixels_per_unit() const { return pixels_per_unit_; }
   /// How much larger than on a plain screen the desktop wants text, counted in pixels.
-  double content_scale() const;
-  bool minimised() const;
+  double content_scale() const { return content_scale_; }
+  bool minimised() const { return minimised_; }
   bool should_close() const;
   bool is_down(int key) const;
 
@@ -64,6 +64,8 @@ class Window {
 
  private:
   void listen();
+  /// Each question is a round trip to the display, so the answers are kept.
+  void measure();
   static void record(GLFWwindow* window, Event event);
 
   GLFWwindow* window_ = nullptr;
@@ -71,6 +73,10 @@ class Window {
   std::string title_;
   std::vector<Event> events_;
   Vec2 cursor_{0};
+  glm::ivec2 size_{0};
+  double pixels_per_unit_ = 1;
+  float content_scale_ = 1;
+  bool minimised_ = false;
 };
 
 }  // namespace isomarch

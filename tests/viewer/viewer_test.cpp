@@ -112,7 +112,9 @@ TEST_F(ViewerTest, ClicksIdentifyFocusAndPivot) {
 TEST_F(ViewerTest, ADroppedFileOpensAndRendersAtItsOwnSize) {
   ViewerState& state = open(ball_scene());
   state.open(save("other.lua", ball_scene("0.5")));
+  state.open(save("photo.png", "no scene"));
   settle();
+  EXPECT_THAT(state.notice.value().text, testing::HasSubstr("photo.png"));
   EXPECT_EQ(state.scene_name(), "other.lua");
   const ScenePtr other = scene_from(ball_scene("0.5"));
   EXPECT_TRUE(state.frame.texture->read().pixels == headless(other, shot_at(*other, {160, 120})).pixels);
