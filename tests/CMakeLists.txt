@@ -22,6 +22,7 @@ add_dependencies(cli_tests isomarch)
 
 
 find_package(X11 REQUIRED)
-add_suite(viewer isomarch_viewer X11::X11)
-target_compile_definitions(viewer_tests PRIVATE ISOMARCH_PROGRAM="$<TARGET_FILE:isomarch>")
+add_suite(viewer isomarch_viewer X11::X11 PkgConfig::stb)
+target_sources(viewer_tests PRIVATE cli/program.cpp)
+target_compile_definitions(viewer_tests PRIVATE ISOMARCH_BUILT="$<TARGET_FILE:isomarch>")
 add_dependencies(viewer_tests isomarch)

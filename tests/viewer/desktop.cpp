@@ -1,76 +1,38 @@
 #include "tests/viewer/desktop.hpp"
 
-#include "tests/viewer/folder.hpp"
+#include "tests/cli/program.hpp"
 
 #include <X11/Xlib.h>
 #include <X11/Xutil.h>
-#include <sys/mman.h>
-#include <sys/prctl.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
-#include <csignal>
-#include <regex>
-#include <utility>
+#include <array>
 
 namespace isomarch {
+namespace {
 
-Child::Child(std::vector<std::string> arguments, const std::filesystem::path& folder)
-    : output_(memfd_create("output", MFD_CLOEXEC)) {
-  std::vector<char*> pointers(arguments.size() + 1);
-  std::ranges::transform(arguments, pointers.begin(), [](std::string& argument) { return argument.data(); });
-  pid_ = fork();
-  if (pid_ < 0) throw std::runtime_error("cannot start " + arguments[0]);
-  if (pid_ > 0) return;
-  prctl(PR_SET_PDEATHSIG, SIGTERM);
-  dup2(output_, STDOUT_FILENO);
-  dup2(output_, STDERR_FILENO);
-  if (folder.empty() || chdir(folder.c_str()) == 0) execvp(pointers[0], pointers.data());
-  _exit(127);
+std::string start_server() {
+  // The server finds a free number, and writes it to the pipe when it is ready.
+  std::array<int, 2> ends{};
+  if (pipe(ends.data()) != 0) throw std::runtime_error("there is no pipe for Xvfb");
+  static Process& server =
+      *new Process("Xvfb -screen 0 1280x800x24 -nolisten tcp -terminate -displayfd " + std::to_string(ends[1]));
+  close(ends[1]);
+  std::string number;
+  for (char digit = 0; read(ends[0], &digit, 1) == 1 && digit != '\n';) number += digit;
+  close(ends[0]);
+  if (number.empty()) throw std::runtime_error("Xvfb did not start: " + server.wait().err);
+  // It ends with its last client, which is this connection, however the tests end.
+  [[maybe_unused]] static const Display* const first_client = XOpenDisplay((":" + number).c_str());
+  return ":" + number;
 }
 
-Child::~Child() {
-  if (pid_ > 0 && kill(pid_, SIGTERM) == 0) wait();
-  close(output_);
-}
-
-std::string Child::output() const {
-  std::string text(1 << 16, '\0');
-  text.resize(std::max<ssize_t>(pread(output_, text.data(), text.size(), 0), 0));
-  return text;
-}
-
-int Child::wait() {
-  int status = 0;
-  waitpid(std::exchange(pid_, 0), &status, 0);
-  return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
-}
-
-std::string program() {
-  const char* given = std::getenv("ISOMARCH_PROGRAM");
-  return given != nullptr ? given : ISOMARCH_PROGRAM;
-}
+}  // namespace
 
 void use_test_display() {
-  static const std::string display = []() -> std::string {
-    if (const char* given = std::getenv("ISOMARCH_TEST_DISPLAY")) return given;
-    // The server finds a free number, and prints it when it is ready.
-    static const Child server(
-        {"Xvfb", "-displayfd", "1", "-screen", "0", "1280x800x24", "-nolisten", "tcp", "-noreset"});
-    std::string output;
-    std::smatch line;
-    if (!eventually([&] { return std::regex_search(output = server.output(), line, std::regex("(^|\n)(\\d+)\n")); })) {
-      throw std::runtime_error("Xvfb did not start: " + output);
-    }
-    return ":" + line[2].str();
-  }();
+  const char* given = std::getenv("ISOMARCH_TEST_DISPLAY");
+  static const std::string display = given != nullptr ? given : start_server();
   setenv("DISPLAY", display.c_str(), 1);
-}
-
-std::optional<std::string> xdotool(std::vector<std::string> arguments) {
-  arguments.insert(arguments.begin(), "xdotool");
-  Child child(std::move(arguments));
-  return child.wait() == 0 ? std::optional(child.output()) : std::nullopt;
 }
 
 Picture screen(const glm::ivec2& size) {

@@ -1,8 +1,6 @@
 #include "app/viewer/live_scene.hpp"
 #include "app/viewer/scene_text.hpp"
-#include "tests/viewer/folder.hpp"
-
-#include <fstream>
+#include "tests/viewer/support.hpp"
 
 namespace isomarch {
 namespace {
@@ -11,7 +9,7 @@ std::string ball(const std::string& radius, const std::string& more = "") {
   return "return { objects = { sphere { radius = " + radius + " } }, " + more + " }";
 }
 
-class LiveSceneTest : public InFolder {
+class LiveSceneTest : public ScratchTest {
  protected:
   void open(const std::string& script, const ReadOptions& read = {}) {
     live.emplace(save("a.lua", script), read, std::identity(), [] {});
@@ -43,16 +41,18 @@ TEST_F(LiveSceneTest, SeesEveryWayOfSaving) {
   ASSERT_TRUE(has_radius(1));
   save("a.lua", ball("2"));
   ASSERT_TRUE(has_radius(2)) << "by rename";
-  std::ofstream(folder / "a.lua") << ball("3");
+  put("a.lua", ball("3"));
   ASSERT_TRUE(has_radius(3)) << "in place, at the same length";
 
-  remove_all(folder);
+  fs::remove("a.lua");
   ASSERT_TRUE(has_error("a.lua"));
-  create_directory(folder);
-  create_symlink(save("real.lua", ball("4")), folder / "a.lua");
-  ASSERT_TRUE(has_radius(4)) << "after the folder has gone and come back";
-  save("real.lua", ball("5"));
-  EXPECT_TRUE(has_radius(5)) << "behind a link";
+  fs::create_symlink("folder/real.lua", "a.lua");
+  for (const int radius : {4, 5}) {
+    fs::remove_all("folder");
+    fs::create_directory("folder");
+    save("folder/real.lua", ball(std::to_string(radius)));
+    ASSERT_TRUE(has_radius(radius)) << "behind a link, in a folder that has gone and come back";
+  }
 }
 
 TEST_F(LiveSceneTest, WatchesWhatTheScriptUsesOrLooksFor) {

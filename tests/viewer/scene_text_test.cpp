@@ -1,7 +1,9 @@
 #include "app/viewer/scene_text.hpp"
-#include "tests/viewer/desktop.hpp"
+#include "tests/cli/program.hpp"
 
 #include <gtest/gtest.h>
+
+#include <iomanip>
 
 namespace isomarch {
 namespace {
@@ -27,9 +29,9 @@ TEST(SceneText, AShellSplitsTheDefinesIntoTheRightWords) {
   const Source source = parse_source(R"(param("size", 0.1) param("Bob's $HOME", true) param("tint", "#ff8000")
                                         param("glow", { 2, 0.5, 0 }) return {})",
                                      "a.lua");
-  Child shell({"sh", "-c", "printf '%s|' " + define_options(source.parameters)});
-  ASSERT_EQ(shell.wait(), 0);
-  EXPECT_EQ(shell.output(), "-D|size=0.1|-D|Bob's $HOME=true|-D|tint=#ff8000|-D|glow=2,0.5,0|");
+  const std::string command = "printf '%s|' " + define_options(source.parameters);
+  EXPECT_EQ(run((std::ostringstream() << "sh -c " << std::quoted(command)).str()).out,
+            "-D|size=0.1|-D|Bob's $HOME=true|-D|tint=#ff8000|-D|glow=2,0.5,0|");
 }
 
 }  // namespace

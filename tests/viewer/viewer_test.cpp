@@ -1,18 +1,18 @@
 // The viewer within the tests' own process, where its state and its textures can be examined.
 
 #include "app/viewer/viewer.hpp"
-#include "app/output/png.hpp"
 #include "app/viewer/actions.hpp"
+#include "tests/cli/program.hpp"
 #include "tests/viewer/ball.hpp"
 #include "tests/viewer/desktop.hpp"
-#include "tests/viewer/folder.hpp"
+#include "tests/viewer/support.hpp"
 
 #include <malloc.h>
 
 namespace isomarch {
 namespace {
 
-class ViewerTest : public InFolder {
+class ViewerTest : public ScratchTest {
  protected:
   void SetUp() override { use_test_display(); }
 
@@ -28,12 +28,14 @@ class ViewerTest : public InFolder {
 
   template <class Condition>
   void step_until(Condition holds) {
-    for (const Clock::time_point start = Clock::now(); !holds();) {
-      if (seconds_since(start) > 120) throw std::runtime_error("it never happened. " + viewer->state().error());
-      Window::wake();
+    const auto step = [&] {
+      if (holds()) return true;
+      Window::wake();  // Or else a failing test would sleep for ever.
       viewer->step();
-      std::this_thread::sleep_for(std::chrono::microseconds(200));
-    }
+      return false;
+    };
+    if (!eventually(step, std::chrono::microseconds(200)))
+      throw std::runtime_error("it never happened. " + viewer->state().error());
   }
 
   void settle() {
@@ -119,12 +121,9 @@ TEST_F(ViewerTest, ADroppedFileOpensAndRendersAtItsOwnSize) {
   const ScenePtr other = scene_from(ball_scene("0.5"));
   EXPECT_TRUE(state.frame.texture->read().pixels == headless(other, shot_at(*other, {160, 120})).pixels);
 
-  const std::filesystem::path start = std::filesystem::current_path();
-  current_path(folder);
   perform(action_for_character('r'), state);
   step_until([&] { return !state.saver.busy(); });
-  current_path(start);
-  EXPECT_TRUE(read_png(folder / "other.png").picture().pixels == headless(other, Shot::of(*other)).pixels);
+  EXPECT_TRUE(load_png("other.png").pixels == headless(other, Shot::of(*other)).pixels);
 }
 
 TEST_F(ViewerTest, NothingGrowsOverAThousandReloadsAndResizes) {
@@ -140,7 +139,7 @@ TEST_F(ViewerTest, NothingGrowsOverAThousandReloadsAndResizes) {
     settle();
   };
   const auto heap = [] { return static_cast<double>(mallinfo2().uordblks + mallinfo2().hblkhd); };
-  const auto entries = [](const char* path) { return std::distance(std::filesystem::directory_iterator(path), {}); };
+  const auto entries = [](const char* path) { return std::distance(fs::directory_iterator(path), {}); };
 
   cycle(100);
   const double bytes = heap();
