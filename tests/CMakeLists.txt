@@ -26,3 +26,6 @@ add_suite(viewer isomarch_viewer X11::X11 PkgConfig::stb)
 target_sources(viewer_tests PRIVATE cli/program.cpp)
 target_compile_definitions(viewer_tests PRIVATE ISOMARCH_BUILT="$<TARGET_FILE:isomarch>")
 add_dependencies(viewer_tests isomarch)
+# Rusticl lacks the functions for sharing altogether.
+add_test(NAME viewer_rusticl COMMAND viewer_tests --gtest_filter=*EveryDeviceOpens*)
+set_tests_properties(viewer_rusticl PROPERTIES ENVIRONMENT RUSTICL_ENABLE=llvmpipe)

@@ -1,5 +1,6 @@
 #include "app/viewer/gl_sharing.hpp"
 
+#include <CL/cl_icd.h>
 #include <EGL/egl.h>
 #include <GL/glx.h>
 
@@ -28,8 +29,9 @@ Device open_sharing_with_gl(const DeviceInfo& info) {
       0};
 
   // Some drivers share without listing cl_khr_gl_sharing, so this asks instead of reading the list.
-  const auto ask = reinterpret_cast<decltype(&clGetGLContextInfoKHR)>(
-      clGetExtensionFunctionAddressForPlatform(platform, "clGetGLContextInfoKHR"));
+  // The function comes from the driver's own table, with which cl_khr_icd starts every object: the loader offers it
+  // also for drivers that lack it, such as Rusticl, and then calls a null pointer.
+  const auto ask = (*reinterpret_cast<const cl_icd_dispatch* const*>(platform))->clGetGLContextInfoKHR;
   cl_device_id drawing = nullptr;
   if (ask == nullptr ||
       ask(properties.data(), CL_CURRENT_DEVICE_FOR_GL_CONTEXT_KHR, sizeof(cl_device_id), &drawing, nullptr) != 0) {

@@ -81,6 +81,14 @@ TEST_F(ViewerTest, ASharedTextureEqualsReadBackAtEverySize) {
   EXPECT_TRUE(std::ranges::equal(shared, pictures_while_resizing(), {}, &Picture::pixels, &Picture::pixels));
 }
 
+TEST_F(ViewerTest, EveryDeviceOpensWhetherOrNotItShares) {
+  const Window window;
+  for (const DeviceInfo& info : list_devices()) {
+    const Presenter presenter(info, true);
+    EXPECT_EQ(presenter.device().context.getInfo<CL_CONTEXT_DEVICES>().at(0)(), info.handle()) << info.name;
+  }
+}
+
 TEST_F(ViewerTest, PathRefinesToTheHeadlessPictureAndExposesItAnew) {
   ViewerState& state = open(ball_scene());
   state.live.set_mode(Mode::Path);
