@@ -23,6 +23,19 @@ std::string counted(size_t count, const char* noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
+/// Where a video's frames wait until it is whole. However the job ends, a folder without frames does not stay.
+struct FrameFolder {
+  fs::path path;
+  Checkpoint stamp;
+
+  ~FrameFolder() {
+    std::error_code ignored;
+    if (std::distance(fs::directory_iterator(path, ignored), {}) > 1) return;
+    stamp.remove();
+    fs::remove(path, ignored);
+  }
+};
+
 class Run {
  public:
   Run(const SceneFile& scene, const Job& job, const JobHost& host)
@@ -208,20 +221,20 @@ bool Run::make_video() {
   }
   VideoWriter video(job_.output, {region_.size, job_.fps, settings_.transparent || settings_.mode == Mode::Normal});
   const bool keeps_frames = !job_.video_frames.empty();
-  const fs::path folder = Checkpoint::name_for(job_.output);
-  const Checkpoint stamp(folder / "fingerprint", fingerprint(0));
-  if (!keeps_frames && !continue_from(stamp, nullptr)) {
-    remove_all(folder);
-    create_directory(folder);
-    stamp.save();
+  const fs::path name = Checkpoint::name_for(job_.output);
+  const FrameFolder folder{name, {name / "fingerprint", fingerprint(0)}};
+  if (!keeps_frames && !continue_from(folder.stamp, nullptr)) {
+    remove_all(folder.path);
+    create_directory(folder.path);
+    folder.stamp.save();
   }
-  if (!render_frames(keeps_frames ? job_.video_frames : folder / "######.png",
+  if (!render_frames(keeps_frames ? job_.video_frames : folder.path / "######.png",
                      !keeps_frames || job_.resume || job_.skip_existing, &video)) {
     if (video.frames() > 0) host_.on_news("Saved the film so far as " + video.finish_partial().string());
     return false;
   }
   video.finish();
-  if (!keeps_frames) remove_all(folder);
+  remove_all(folder.path);
   report_written();
   return true;
 }

@@ -42,6 +42,18 @@ TEST_F(Pictures, DenoisedTilesMeetWithoutASeam) {
   EXPECT_EQ(largest_difference(load_png("part.png"), crop(load_png("whole.png"), {{15980, 0}, {40, 8}})), 0);
 }
 
+TEST_F(Pictures, APosterTakesLessThanThreeTimesItsPixelsInMemory) {
+#ifdef __SANITIZE_ADDRESS__
+  GTEST_SKIP() << "the sanitizer holds on to freed memory";
+#endif
+  const std::string line = "isomarch render film.lua --samples 1 -o a.png --size ";
+  run(line + "1x1");  // Compiles.
+  const size_t driver_bytes = run(line + "1x1").peak_bytes;
+  const Outcome poster = run(line + "6000x6000");
+  ASSERT_THAT(poster, Succeeds());
+  EXPECT_LT(poster.peak_bytes, driver_bytes + size_t{3} * 3 * 6000 * 6000);
+}
+
 TEST_F(Pictures, RegionsAssembleToTheSameFile) {
   for (const auto& [type, options] :
        std::map<std::string, std::string>{{"png", "--transparent"}, {"exr", "--mode path --samples 4 --layers all"}}) {

@@ -60,8 +60,10 @@ Process::~Process() {
 
 Outcome Process::wait() {
   int status = 0;
-  waitpid(std::exchange(id_, 0), &status, 0);
-  return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), captured(out_), captured(err_)};
+  rusage usage{};
+  wait4(std::exchange(id_, 0), &status, 0, &usage);
+  return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), captured(out_), captured(err_),
+          static_cast<size_t>(usage.ru_maxrss) * 1024};
 }
 
 Outcome Process::signal_when(const std::function<bool()>& ready, int signal) {

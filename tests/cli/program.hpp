@@ -21,6 +21,7 @@ struct Outcome {
   /// As a shell gives it: 128 and the number for a signal.
   int status = 0;
   std::string out, err;
+  size_t peak_bytes = 0;
 };
 
 std::ostream& operator<<(std::ostream& stream, const Outcome& outcome);

@@ -67,6 +67,8 @@ TEST_F(Usage, AnUnwritableOutputIsFoundBeforeADeviceIsNeeded) {
     EXPECT_THAT(run("isomarch render film.lua -o missing/" + name, no_driver), Fails(1, "there is no folder missing"));
   }
   EXPECT_THAT(run("isomarch render still.lua -o a.png", no_driver), Fails(1, "no OpenCL device"));
+  EXPECT_EQ(run("isomarch render film.lua -o a.mp4", no_driver).status, 1);
+  EXPECT_THAT(outputs(), IsEmpty());
 }
 
 TEST_F(Usage, CheckReportsEveryFileWithoutADevice) {
@@ -96,6 +98,18 @@ TEST_F(Usage, OptionsOverrideInAnyOrderAndStandardOutputGetsTheSameBytes) {
     EXPECT_TRUE(piped.out == contents("A.PNG"));
     EXPECT_EQ(piped.err, "");
   }
+}
+
+TEST_F(Usage, EachSettingChangesThePictureAndTheLastDenoiseFlagCounts) {
+  const auto picture = [](const std::string& options) {
+    return run("isomarch render still.lua --mode path --samples 4 -o - " + options).out;
+  };
+  std::set<std::string> pictures{""};
+  for (const char* options : {"", "--no-denoise", "--seed 7", "--bounces 0", "--samples 5"}) {
+    EXPECT_TRUE(pictures.insert(picture(options)).second) << options;
+  }
+  EXPECT_TRUE(picture("--no-denoise --denoise") == picture(""));
+  EXPECT_TRUE(picture("--denoise --no-denoise") == picture("--no-denoise"));
 }
 
 TEST_F(Usage, AnExportedSceneGivesTheSamePicture) {
