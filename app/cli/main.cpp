@@ -105,9 +105,11 @@ void add_picture_options(CLI::App& command, Options& options) {
   add_setting(command, "samples", options.samples);
   add_setting(command, "bounces", options.bounces);
   add_setting(command, "seed", options.seed);
-  command.add_flag_function(
-      "--denoise,!--no-denoise", [&](std::int64_t count) { options.denoise = count > 0; },
-      std::string(render_key("denoise").help));
+  // Bound to a variable, CLI11 would add the flags up instead of taking the last.
+  command.add_flag("--denoise,!--no-denoise")
+      ->description(std::string(render_key("denoise").help))
+      ->disable_flag_override()
+      ->each([&](const std::string& flag) { options.denoise = flag == "true"; });
   command.add_flag("--transparent", options.transparent, "Leaves the background transparent.");
   command.option_defaults()->group("The device");
   command.add_option("--device", options.device, "An index, gpu, cpu or part of a name.")->type_name("WHICH");
