@@ -46,7 +46,8 @@ enum {
   WORD_HARD_CUT = 1 << 7,   // Of a hard difference, whose k is just large enough to remove a skin.
   WORD_WARP = 1 << 8,
   WORD_REGION = 1 << 9,  // Part of a paint region, which marching skips.
-  WORD_FLAGS = (1 << 10) - 1,
+  WORD_IRREGULAR = 1 << 10,  // Anything but a convex shape.
+  WORD_FLAGS = (1 << 11) - 1,
   /// The flags that say how an operand is joined.
   WORD_JOINT = WORD_MAX | WORD_CHAMFER | WORD_CUT | WORD_INTERSECT | WORD_HARD_CUT,
 };

@@ -13,10 +13,15 @@
 #define ROUGHNESS_AFTER_MATTE 0.25f
 /// How fast the detail that a scattered ray resolves coarsens with distance.
 #define SCATTERED_SPREAD 2e-4f
+/// A few rays graze a surface for thousands of steps, and hold up their whole warp. After a matte bounce, a ray goes
+/// on past this many steps only by Russian roulette.
+#ifndef PATIENCE
+#define PATIENCE 128
+#endif
 
 enum {
   PATH_ENDS = 1 << 0,
-  PATH_SHADOW = 1 << 1,  // The shadow ray comes first.
+  PATH_SHADOW = 1 << 1,  // Its ray is a shadow ray.
   PATH_MET_OPAQUE = 1 << 2,
   PATH_MET_MATTE = 1 << 3,
   /// Shadow rays from opaque surfaces to lamps go straight through glass, since a small lamp could otherwise light
@@ -27,8 +32,8 @@ enum {
 };
 
 typedef struct {
-  Ray ray;
-  Ray shadow_ray;
+  Ray ray;  // The one to trace now.
+  float3 next_origin, next_direction;  // Of the path's own ray, while the shadow ray is traced.
   float3 shadow_light;  // What the shadow ray adds if it arrives.
   uint shadow_shape;    // What it must hit, if anything.
   float3 throughput;
@@ -68,14 +73,15 @@ FUNCTION float2 sample_pixel_filter(float2 u) {
   return 0.4f * sqrt(-2.0f * log(1.0f - 0.9889f * u.x)) * on_circle(u.y);
 }
 
-FUNCTION Path start_path(__constant CameraRays* camera, __constant Frame* frame, int x, int y, uint sample) {
-  Path path = {0};
-  path.sampler = make_sampler(frame->origin_x + x, frame->origin_y + y, frame->seed, sample);
-  const float2 offset = frame->samples > 1 ? sample_pixel_filter(draw_pair(&path.sampler)) : (float2)(0.0f);
-  const float2 lens = camera->aperture > 0.0f ? sample_disc(draw_pair(&path.sampler)) : (float2)(0.0f);
-  path.ray = camera_ray(camera, pixel_centre(camera, x, y) + offset, lens);
-  path.throughput = (float3)(1.0f);
-  return path;
+FUNCTION void start_path(Path* path, __constant CameraRays* camera, __constant Frame* frame, int x, int y, uint sample) {
+  path->light = path->absorption = (float3)(0.0f);
+  path->unshadowed = 0.0f;
+  path->flags = path->opaque_hits = path->glass_hits = 0;
+  path->sampler = make_sampler(frame->origin_x + x, frame->origin_y + y, frame->seed, sample);
+  const float2 offset = frame->samples > 1 ? sample_pixel_filter(draw_pair(&path->sampler)) : (float2)(0.0f);
+  const float2 lens = camera->aperture > 0.0f ? sample_disc(draw_pair(&path->sampler)) : (float2)(0.0f);
+  path->ray = camera_ray(camera, pixel_centre(camera, x, y) + offset, lens);
+  path->throughput = (float3)(1.0f);
 }
 
 /// A union erases what lies inside glass, so a ray in there also looks among the opaque shapes alone.
@@ -95,30 +101,37 @@ FUNCTION Hit intersect_scene(World world, __constant Frame* frame, Ray ray, bool
 }
 
 FUNCTION float glass_share(const Material* material) {
-  return SCENE_GLASS ? material->optics.x * (1.0f - material->metallic) : 0.0f;
+  return SCENE_GLASS ? material->optics.x * (1.0f - material->facets.y) : 0.0f;
 }
 
 /// Beer's law along a ray inside a solid.
-FUNCTION float3 transmittance(const Path* path, const Ray* ray, Hit hit, const Surface* surface) {
+FUNCTION float3 transmittance(const Path* path, Hit hit, const Surface* surface) {
   const bool leaves_glass = hit.tape != 0 && hit.side == FROM_INSIDE && glass_share(&surface->material) > 0.0f;
-  return exp(-min((leaves_glass ? surface->material.absorption : path->absorption) * (hit.t - ray->t_min), 80.0f));
+  return exp(-min((leaves_glass ? surface->material.absorption.xyz : path->absorption) * (hit.t - path->ray.t_min), 80.0f));
 }
 
-FUNCTION void end_shadow_ray(Path* path, __constant Frame* frame, Hit hit, const Surface* surface) {
+FUNCTION void take_next_ray(Path* path, float horizon) {
+  path->flags &= ~PATH_SHADOW;
+  path->ray.origin = path->next_origin;
+  path->ray.direction = path->next_direction;
+  path->ray.t_max = horizon;
+  path->ray.spread = SCATTERED_SPREAD;
+}
+
+FUNCTION void end_shadow_ray(Path* path, __constant Frame* frame, Hit hit, const Surface* surface, float horizon) {
   const Material* material = &surface->material;
-  if (SCENE_GLASS && hit.tape != 0 && (path->flags & SHADOW_PASSES_GLASS) && glass_share(material) > 0.0f &&
-      hit.steps < MOST_STEPS) {
-    const float3 direction = path->shadow_ray.direction;
+  if (SCENE_GLASS && hit.tape != 0 && (path->flags & SHADOW_PASSES_GLASS) && glass_share(material) > 0.0f) {
+    const float3 direction = path->ray.direction;
     const float cosine = -dot(direction, surface->normal);
     // Some of the light that a curved surface would bend away is taken too, which gives the shadow its dark rim.
     const float passed = (1.0f - fresnel(fabs(cosine), material->optics.y)) * sqrt(sqrt(fabs(cosine)));
-    path->shadow_light *= sqrt(material->color) * (glass_share(material) * passed);
-    path->shadow_ray = leave_surface(surface, direction, path->shadow_ray.t_max - hit.t, 0.0f, FROM_EITHER);
+    path->shadow_light *= sqrt(material->color.xyz) * (glass_share(material) * passed);
+    path->ray = leave_surface(surface, direction, path->ray.t_max - hit.t, FROM_EITHER);
     if (cosine > 0.0f && max3(path->shadow_light) * frame->background.w > 1e-4f && ++path->glass_hits < 64) return;
   }
-  path->flags &= ~PATH_SHADOW;
+  take_next_ray(path, horizon);
   if (path->shadow_shape != 0 ? hit.tape != 0 && surface->row == path->shadow_shape : hit.tape == 0) {
-    add_light(path, frame, path->shadow_shape != 0 ? path->shadow_light * material->emission : path->shadow_light, 1);
+    add_light(path, frame, path->shadow_shape != 0 ? path->shadow_light * material->emission.xyz : path->shadow_light, 1);
   }
 }
 
@@ -126,10 +139,10 @@ FUNCTION void end_shadow_ray(Path* path, __constant Frame* frame, Hit hit, const
 FUNCTION void record_guides(Path* path, Pixel pixel, const Lighting* lighting, __constant CameraRays* camera,
                             __constant Frame* frame, Hit hit, const Surface* surface) {
   const bool met = hit.tape != 0;
-  const bool caught = met && surface->material.catcher > 0.5f;
+  const bool caught = met && surface->material.emission.w > 0.5f;
   const float depth = (hit.t - path->ray.t_min) * dot(path->ray.direction, camera->forward.xyz);
   add_to_film(pixel, FILM_ALBEDO,
-              met ? with_w(caught ? (float3)(1.0f) : surface->material.color, 1.0f) : (float4)(0.0f));
+              met ? with_w(caught ? (float3)(1.0f) : surface->material.color.xyz, 1.0f) : (float4)(0.0f));
   add_to_film(pixel, FILM_NORMAL, met ? with_w(surface->normal, depth) : (float4)(0.0f));
   add_to_film(pixel, FILM_POSITION,
               met ? with_w(surface->position, surface->resolution / PIXEL_RESOLUTION) : (float4)(0.0f));
@@ -155,8 +168,8 @@ FUNCTION void gather(Path* path, const Lighting* lighting, __constant Frame* fra
     if (measures_catcher) path->unshadowed += brightness(path->throughput * (light + sky));
     if (hit.tape == 0) light += sky;
   }
-  if (hit.tape != 0 && max3(surface->material.emission) > 0.0f) {
-    light += surface->material.emission * gather_shape(lighting, path->last, direction, path->density, surface->row);
+  if (hit.tape != 0 && max3(surface->material.emission.xyz) > 0.0f) {
+    light += surface->material.emission.xyz * gather_shape(lighting, path->last, direction, path->density, surface->row);
   }
   add_light(path, frame, path->throughput * light, 1);
 }
@@ -168,15 +181,15 @@ FUNCTION void scatter(Path* path, const Lighting* lighting, __constant Frame* fr
   float2 choices = draw_pair(&path->sampler);
   float lobe = choices.y;
   const bool on_catcher = (path->flags & PATH_ON_CATCHER) && is_camera_ray(path);
-  if (on_catcher) *material = (Material){.color = (float3)(1.0f), .optics = vec4(0.0f, 1.5f, 0.0f, 0.0f)};
+  if (on_catcher) *material = (Material){.color = (float4)(1.0f), .optics = vec4(0.0f, 1.5f, 0.0f, 0.0f)};
   const bool glass = SCENE_GLASS && choose(glass_share(material), &lobe);
   if (glass ? ++path->glass_hits > 16 + 2 * frame->bounces : ++path->opaque_hits > 1 + frame->bounces) {
     path->flags |= PATH_ENDS;
     return;
   }
-  if (SCENE_GLASS && !glass) material->metallic /= max(1.0f - glass_share(material), 1e-6f);
+  if (SCENE_GLASS && !glass) material->facets.y /= max(1.0f - glass_share(material), 1e-6f);
   if (path->flags & PATH_MET_MATTE) {
-    material->roughness = max(material->roughness, ROUGHNESS_AFTER_MATTE);
+    material->facets.x = max(material->facets.x, ROUGHNESS_AFTER_MATTE);
     material->optics.w = 0.0f;
   }
   if (!glass) path->flags = (path->flags | PATH_MET_OPAQUE) & ~PATH_LAMPS_COUNTED;
@@ -196,10 +209,9 @@ FUNCTION void scatter(Path* path, const Lighting* lighting, __constant Frame* fr
   path->shadow_light =
       path->throughput * lit.xyz * light.weight * (light.density < FAR ? mis_weight(light.density, lit.w) : 1.0f);
   if (on_catcher && light.shape == 0) path->unshadowed = brightness(path->shadow_light);
+  const float distance = light.shape != 0 ? light.distance : short_of_lamp(surface, light.distance);
+  path->ray = leave_surface(surface, light.direction, min(distance, horizon), SCENE_GLASS ? FROM_EITHER : hit.side);
   if (max3(path->shadow_light) > 0.0f && !counted) {
-    const float distance = light.shape != 0 ? light.distance : short_of_lamp(surface, light.distance);
-    path->shadow_ray =
-        leave_surface(surface, light.direction, min(distance, horizon), 0.0f, SCENE_GLASS ? FROM_EITHER : hit.side);
     path->shadow_shape = light.shape;
     path->flags =
         (path->flags & ~SHADOW_PASSES_GLASS) | PATH_SHADOW | (light.is_lamp && !glass ? SHADOW_PASSES_GLASS : 0);
@@ -210,17 +222,18 @@ FUNCTION void scatter(Path* path, const Lighting* lighting, __constant Frame* fr
   const float4 scattered = in.z != 0.0f ? evaluate_bsdf(&bsdf, in) : (float4)(0.0f);
   path->throughput *= scattered.xyz / (scattered.w + SLIVER);
   path->density = scattered.w;
-  path->ray = leave_surface(surface, unit(from_axes(axes, in)), horizon, SCATTERED_SPREAD,
-                            SCENE_GLASS ? FROM_EITHER : hit.side);
+  path->next_direction = unit(from_axes(axes, in));
+  path->next_origin = leaving_point(surface, path->next_direction);
+  if (!(path->flags & PATH_SHADOW)) take_next_ray(path, horizon);
   if (alpha > 0.1f) path->flags |= PATH_MET_MATTE;
   if (in.z < 0.0f) {
-    path->absorption = material->absorption;
+    path->absorption = material->absorption.xyz;
     if (path->flags & PATH_MET_OPAQUE) path->flags |= PATH_LAMPS_COUNTED;
   }
 
   // Russian roulette, once the light that shapes the picture most has been gathered.
   const float survival = min(max3(path->throughput) * (path->opaque_hits + path->glass_hits > 1 ? 1.5f : FAR), 1.0f);
-  if ((mix_bits(path->sampler.seed ^ path->sampler.reversed_index) >> 8) * 0x1p-24f >= survival)
+  if (draw_one(&path->sampler) >= survival)
     path->flags |= PATH_ENDS;
   path->throughput /= survival + SLIVER;
 }
@@ -252,25 +265,27 @@ __kernel void draw(SCENE_PARAMETERS, GLOBAL float4* film, GLOBAL const float4* a
   float alpha = 0.0f;
   for (uint sample = first_sample; sample < end_sample;) {
     pixel.first_sample = sample == 0;
-    if ((path.flags & (PATH_ENDS | PATH_SHADOW)) == PATH_ENDS) path = start_path(camera, frame, x, y, sample);
+    if ((path.flags & (PATH_ENDS | PATH_SHADOW)) == PATH_ENDS) start_path(&path, camera, frame, x, y, sample);
     const bool shadow = path.flags & PATH_SHADOW;
-    const Ray ray = shadow ? path.shadow_ray : path.ray;
+    const bool impatient = (path.flags & PATH_MET_MATTE) && (!shadow || path.opaque_hits > 1);
+    path.ray.most_steps = impatient ? min(PATIENCE / (draw_one(&path.sampler) + 1e-3f), (float)MOST_STEPS) : MOST_STEPS;
     bool inside;
-    const Hit hit = intersect_scene(world, frame, ray, &inside);
+    const Hit hit = intersect_scene(world, frame, path.ray, &inside);
     Surface surface;
     if (hit.tape != 0 && (!shadow || SCENE_GLASS || (SCENE_LAMPS && path.shadow_shape != 0)))
-      surface = shade_hit(world, &ray, hit);
-    const float3 passed = SCENE_GLASS && inside ? transmittance(&path, &ray, hit, &surface) : (float3)(1.0f);
+      surface = shade_hit(world, &path.ray, hit);
+    float3 passed = SCENE_GLASS && inside ? transmittance(&path, hit, &surface) : (float3)(1.0f);
+    if (impatient) passed *= hit.steps < path.ray.most_steps ? max((float)hit.steps / PATIENCE, 1.0f) : 0.0f;
 
     if (shadow) {
       path.shadow_light *= passed;
-      end_shadow_ray(&path, frame, hit, &surface);
+      end_shadow_ray(&path, frame, hit, &surface, camera->forward.w);
     } else {
       path.throughput *= passed;
       if (is_camera_ray(&path)) {
         record_guides(&path, pixel, &lighting, camera, frame, hit, &surface);
         const float4 seen =
-            hit.tape != 0 ? with_w(surface.material.emission, 1.0f) : background_light(&lighting, frame, ray.direction);
+            hit.tape != 0 ? with_w(surface.material.emission.xyz, 1.0f) : background_light(&lighting, frame, path.ray.direction);
         path.light = seen.xyz * passed;
         alpha = seen.w;
       } else {

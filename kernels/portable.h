@@ -75,6 +75,16 @@ FUNCTION float square(float x) { return x * x; }
 FUNCTION float norm(float3 v) { return sqrt(dot(v, v)); }
 FUNCTION float3 unit(float3 v) { return v * rsqrt(dot(v, v) + SLIVER); }
 
+/// Right to about 2e-7 × max(1, |angle|). The built-in functions allow for huge angles, at many times the cost.
+FUNCTION float2 cos_sin(float angle) {
+  const float turns = angle * (0.5f / PI_F);
+  const float x = (turns - floor(turns + 0.5f)) * PI_F;  // Half the angle, where Taylor's series is short.
+  const float y = x * x;
+  const float s = x * (1.0f - y * (1.0f / 6 - y * (1.0f / 120 - y * (1.0f / 5040 - y * (1.0f / 362880 - y * 2.47e-8f)))));
+  const float c = 1.0f - y * (0.5f - y * (1.0f / 24 - y * (1.0f / 720 - y * (1.0f / 40320 - y * 2.705e-7f))));
+  return vec2(c * c - s * s, 2.0f * s * c);
+}
+
 END_PORTABLE
 
 #endif

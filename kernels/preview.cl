@@ -31,7 +31,7 @@ FUNCTION float4 shade_draft(World world, const Lighting* lighting, __constant Fr
     float3 arriving = lamp_as_point(lighting->lamps + i, surface.position, &direction, &distance);
     arriving *= dot(direction, surface.normal);
     if (max3(arriving) <= 0.0f) continue;
-    const Ray shadow_ray = leave_surface(&surface, direction, short_of_lamp(&surface, distance), 0.0f, hit.side);
+    const Ray shadow_ray = leave_surface(&surface, direction, short_of_lamp(&surface, distance), hit.side);
     const Hit blocker = intersect(world, &shadow_ray);
     *steps = (int2)(max(steps->x, blocker.steps), steps->y + blocker.steps);
     if (blocker.tape != 0) {
@@ -40,11 +40,11 @@ FUNCTION float4 shade_draft(World world, const Lighting* lighting, __constant Fr
       light += arriving;
     }
   }
-  const float4 lit = with_w(surface.material.color * light + surface.material.emission, 1.0f);
-  if (surface.material.catcher == 0.0f) return lit;
+  const float4 lit = with_w(surface.material.color.xyz * light + surface.material.emission.xyz, 1.0f);
+  if (surface.material.emission.w == 0.0f) return lit;
   const float shadow = dot(blocked, (float3)(1.0f)) / (dot(light + blocked, (float3)(1.0f)) + SLIVER);
   const float4 caught = mix(background_light(lighting, frame, ray->direction), vec4(0.0f, 0.0f, 0.0f, 1.0f), shadow);
-  return mix(lit, caught, surface.material.catcher);
+  return mix(lit, caught, surface.material.emission.w);
 }
 
 /// Black through red and yellow to white at 256 steps, on a logarithmic scale; cyan where a ray ran out.

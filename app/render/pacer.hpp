@@ -8,14 +8,18 @@ namespace isomarch {
 /// display's watchdog. Work is counted in samples of single pixels.
 class Pacer {
  public:
+  /// Less than `least_work` would leave the device idle, and take as long.
+  explicit Pacer(size_t least_work) : least_work_(least_work) {}
+
   /// Forgets the speed, as for a new scene.
-  void reset() { *this = {}; }
+  void reset() { *this = Pacer(least_work_); }
   /// The work for the next launch.
   size_t allowance(size_t pixels_in_pass) const;
   /// `ends_pass` says that every pixel has now been seen since the last such call.
   void record(size_t work, double seconds, bool ends_pass);
 
  private:
+  size_t least_work_;
   /// Seconds for a unit of work in the slowest launch: of the last whole pass, and of this one so far.
   double last_pass_ = 0;
   double this_pass_ = 0;

@@ -33,6 +33,8 @@ cl::Program compile(const Device& device, const std::string& source) {
   cl::Program program(device.context, source);
   try {
     program.build(options.c_str());
+    if (getenv("X_LOG")) fmt::print(stderr, "{}\n", program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device.info.handle));
+    if (getenv("X_PTX") && source.find("void draw(") != std::string::npos) { auto b = program.getInfo<CL_PROGRAM_BINARIES>()[0]; FILE* f = fopen(getenv("X_PTX"), "w"); fwrite(b.data(), 1, b.size(), f); fclose(f); }
   } catch (const cl::BuildError& error) {
     const auto logs = error.getBuildLog();
     throw std::runtime_error(fmt::format("the driver of {} could not compile the kernels:\n{}", device.info.name,

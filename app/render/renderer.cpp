@@ -35,7 +35,7 @@ std::string lighting_prelude(const Scene& scene, Mode mode) {
 }  // namespace
 
 Renderer::Renderer(const Device& device, CellOptions options)
-    : device_(device), programs_(device), cells_(device, options), lamps_(device), film_(device) {}
+    : device_(device), programs_(device), cells_(device, options), lamps_(device), film_(device), pacer_(size_t{1024} * device.info.compute_units) {}
 
 void Renderer::set_scene(ScenePtr scene) {
   const bool much_larger = !scene_ || scene->geometry.tape.words.size() > 2 * scene_->geometry.tape.words.size();
@@ -159,6 +159,7 @@ double Renderer::trace_milliseconds() const {
 Picture Renderer::read_picture() {
   Picture picture(shot_.film_region().size);
   device_.queue.enqueueReadBuffer(develop(), CL_TRUE, 0, 4 * picture.pixels.size(), picture.pixels.data());
+  if (getenv("X_STATS")) { unsigned c[2]; device_.queue.enqueueReadBuffer(cells_.x_records(), CL_TRUE, 0, 8, c); fmt::print("{:.1f}/{:.1f} ", c[0] * 32.0 / picture.pixels.size(), c[1] * 1.0 / picture.pixels.size()); }
   return picture;
 }
 

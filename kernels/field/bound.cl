@@ -8,6 +8,14 @@
 #include "kernels/field/expression.cl"
 
 typedef GLOBAL const uint2* Tape;
+#ifndef X_TOL
+#define X_TOL 0.5f
+#endif
+#ifdef X_COUNT
+#define COUNT_AT(n, r) { uint m, l; asm volatile("activemask.b32 %0;" : "=r"(m)); asm volatile("mov.u32 %0, %%lanemask_lt;" : "=r"(l)); if (n == X_COUNT && (m & l) == 0) { atomic_inc((GLOBAL uint*)r); atomic_add((GLOBAL uint*)r + 1, popcount(m)); } }
+#else
+#define COUNT_AT(n, r)
+#endif
 
 /// A line, by its values at the start and the end of the stretch.
 typedef float2 Line;
@@ -27,15 +35,19 @@ typedef struct {
 /// WORD_NEGATED and WORD_MAX are reversed for a ray inside a solid, which marches the negated field.
 enum { FROM_OUTSIDE = 0, FROM_INSIDE = WORD_NEGATED | WORD_MAX };
 
+/// Most words have none of these: an upright convex shape in a union. They get a copy of the code with no tests in it.
+enum { UNCOMMON_FLAGS = WORD_IRREGULAR | WORD_MATRIX | WORD_MAX | WORD_NEGATED | WORD_CHAMFER | WORD_REGION };
+
 FUNCTION float empty_value(uint flags) { return (flags & WORD_NEGATED) ? -FAR : FAR; }
 
-FUNCTION Line shape_line(Records record, uint kind, uint flags, Segment outer, float length) {
+/// `fields` is as for `probe_shape`.
+FUNCTION Line shape_line(Records record, uint kind, uint flags, Segment outer, float length, int fields) {
   const Segment segment = local_segment(record, flags, outer);
-  const float4 probe = probe_shape(record, kind, segment.start, ALL_FIELDS);
+  const float4 probe = probe_shape(record, kind, segment.start, fields);
   const bool negated = flags & WORD_NEGATED;
   const float here = negated ? -probe.w : probe.w;
   float there;
-  if (!has_field(kind, FIELD_CONVEX)) {
+  if (fields != CONVEX_FIELDS && !has_field(kind, FIELD_CONVEX)) {
     there = here - norm(segment.direction) * length;
   } else if (negated) {
     there = -probe_shape(record, kind, segment.start + segment.direction * length, CONVEX_FIELDS).w;
@@ -89,15 +101,28 @@ FUNCTION Bound bound_field(Records records, Tape tape, uint side, Segment ray, f
   int warps = 0;
   uint flags;
   do {
+    COUNT_AT(3, records);
     const uint2 word = *tape++;
     const Records record = word_record(records, word);
     const uint kind = word_kind(word);
     flags = word.y ^ side;
+#ifndef X_NOPLAIN
+    if (!(flags & UNCOMMON_FLAGS)) {
+      bound.line = join_lines(bound.line, shape_line(record, kind, 0, segment, length, CONVEX_FIELDS), 0, word_blend(word));
+      continue;
+    }
+#endif
+#ifdef X_CUTTER
+    if ((flags & (UNCOMMON_FLAGS | WORD_HARD_CUT)) == (WORD_MAX | WORD_NEGATED)) {
+      bound.line = join_lines(bound.line, shape_line(record, kind, WORD_NEGATED, segment, length, CONVEX_FIELDS), WORD_MAX, word_blend(word));
+      continue;
+    }
+#endif
     if (USES_KIND(KIND_PAINT) && (flags & WORD_REGION)) continue;
 
     Line operand;
     if (kind >= KIND_FIRST_SHAPE) {
-      operand = shape_line(record, kind, flags, segment, length);
+      operand = shape_line(record, kind, flags, segment, length, ALL_FIELDS);
     } else if (is_formula(kind)) {
       const float clear = distance_to_box(record, ray);
       if (clear > resolution) {

@@ -4,8 +4,9 @@
 #include "kernels/field/bound.cl"
 
 /// A ray that has not ended after this many passes over a tape is so close to a surface that it counts as a hit.
-#define MOST_STEPS 8192
+#define MOST_STEPS 4096
 
+#define COUNT(n) COUNT_AT(n, world.records)
 typedef struct {
   Records records;
   Tape pool;
@@ -22,6 +23,7 @@ typedef struct {
   /// It resolves detail down to resolution + t × spread.
   float resolution, spread;
   uint side;
+  int most_steps;
 } Ray;
 
 typedef struct {
@@ -40,53 +42,46 @@ FUNCTION float ray_resolution(const Ray* ray, float t) {
 /// The stretch to try next, after one of `length` has allowed a step of `safe`.
 FUNCTION float next_stretch(float length, float safe, bool curved) {
   const float middle = sqrt(safe * length);
-  return curved ? max(2.0f * safe, clamp(middle, 0.125f * length, 0.5f * length)) : max(4.0f * safe, middle);
+  return curved ? max(2.0f * safe, clamp(middle, 0.125f * length, 0.5f * length)) : max(3.0f * safe, middle);
 }
 
-/// Marches one tape from `t` to `t_end`.
-FUNCTION bool march(Records records, Tape tape, const Ray* ray, float t, float t_end, Hit* hit) {
-  const float origin_size = max3(fabs(ray->origin)) + 1e-3f * fabs(ray->resolution);
-  float stretch = FAR;
-  for (; hit->steps < MOST_STEPS; ++hit->steps) {
-    const float remaining = t_end - t;
-    const float length = min(stretch, remaining);
-    const float resolution = ray_resolution(ray, t);
-    const float rounding = 0x1p-22f * (origin_size + fabs(t));
-    const Segment segment = {ray->origin + ray->direction * t, ray->direction, 0.0f};
-    const Bound bound =
-        bound_field(records, tape, hit->side & FROM_INSIDE, segment, length, resolution, hit->tolerance);
-    const float here = bound.line.x;
+/// The part of a ray that lies in one cell, and is still to be marched.
+typedef struct {
+  float t, end;
+  float stretch;
+} Leg;
 
-    // No surface lies before the first tape, so the field's sign there is that at the ray's start.
-    if (hit->side == FROM_EITHER) {
-      hit->side = here < 0.0f ? FROM_INSIDE : FROM_OUTSIDE;
-      if (here < 0.0f) continue;
-    }
-    const bool exact = bound.error <= resolution;
-    hit->tolerance = here > 0.0f ? 0.2f * here : 0.25f * hit->tolerance;
-    if (here <= 0.0f) {
-      if (exact) break;
-      if (hit->tolerance < rounding) hit->tolerance = 0.0f;
-      continue;
-    }
-    const bool crosses = bound.line.y <= 0.0f;
-    const float safe = crosses ? length * here / (here - bound.line.y) : length;
-    if (min(safe, bound.valid) >= remaining) {
-      ++hit->steps;
-      return false;
-    }
-    if (crosses && max(here, safe) < resolution && exact && !bound.contested &&
-        !(bound.curved && length > 4.0f * resolution)) {
-      t += safe;
-      break;
-    }
-    // Where the line is too cautious to allow any progress, a step that the ray cannot resolve does no harm.
-    t = min(t + min(max(safe, min(here, resolution)), bound.valid) + rounding, t_end);
-    stretch =
-        max(next_stretch(length, min(safe, max(bound.valid, 0.25f * length)), bound.curved), resolution + rounding);
+enum { STEP_GOES_ON, STEP_LEAVES, STEP_HITS };
+
+/// Makes one pass over the tape, and moves along the leg as far as that allows.
+FUNCTION int march_step(Records records, Tape tape, const Ray* ray, Leg* leg, Hit* hit) {
+  const float remaining = leg->end - leg->t;
+  const float length = min(leg->stretch, remaining);
+  const float resolution = ray_resolution(ray, leg->t);
+  const Segment segment = {ray->origin + ray->direction * leg->t, ray->direction, 0.0f};
+  const Bound bound = bound_field(records, tape, hit->side & FROM_INSIDE, segment, length, resolution, hit->tolerance);
+  const float here = bound.line.x;
+  if (++hit->steps >= ray->most_steps) return STEP_HITS;
+
+  // No surface lies before the first tape, so the field's sign there is that at the ray's start.
+  const bool undecided = hit->side == FROM_EITHER;
+  hit->side = undecided && here < 0.0f ? FROM_INSIDE : hit->side & FROM_INSIDE;
+  const bool exact = !USES_KIND(KIND_DISPLACE) || bound.error <= resolution;
+  const float rounding = 0x1p-22f * (max3(fabs(ray->origin)) + 1e-3f * fabs(ray->resolution) + fabs(leg->t));
+  hit->tolerance = here > 0.0f ? X_TOL * here : hit->tolerance > rounding ? 0.25f * hit->tolerance : 0.0f;
+  if (here <= 0.0f) return exact && !(undecided && here < 0.0f) ? STEP_HITS : STEP_GOES_ON;
+
+  const bool crosses = bound.line.y <= 0.0f;
+  const float safe = crosses ? length * here / (here - bound.line.y) : length;
+  if (min(safe, bound.valid) >= remaining) return STEP_LEAVES;
+  if (crosses && max(here, safe) < resolution && exact && !bound.contested && !(bound.curved && length > 4.0f * resolution)) {
+    leg->t += safe;
+    return STEP_HITS;
   }
-  hit->t = t;
-  return true;
+  // Where the line is too cautious to allow any progress, a step that the ray cannot resolve does no harm.
+  leg->t = min(leg->t + min(max(safe, min(here, resolution)), bound.valid) + rounding, leg->end);
+  leg->stretch = max(next_stretch(length, min(safe, max(bound.valid, 0.25f * length)), bound.curved), resolution + rounding);
+  return STEP_GOES_ON;
 }
 
 /// A ray in the grid, measured in cells and mirrored so that it runs towards + on every axis. Its own t starts at 0
@@ -144,6 +139,7 @@ FUNCTION uint next_cell(World world, const GridRay* in, float* t, float* t_exit)
   int3 whole;
   int index;
   for (;;) {
+    COUNT(1);
     position = fma(in->direction, (float3)(*t), in->origin);
     whole = convert_int3(position);
     index = in->first_cell + whole.x * in->stride.x + whole.y * in->stride.y + whole.z * in->stride.z;
@@ -167,31 +163,30 @@ FUNCTION uint next_cell(World world, const GridRay* in, float* t, float* t_exit)
 FUNCTION Hit intersect(World world, const Ray* ray) {
   Hit hit = {ray->t_max, 0, ray->side, 0, 0.0f};
   const GridRay in = enter_grid(world, ray);
-  const bool meets_grid = in.length > 0.0f;
   const uint outer = world.grid->outer;
-  bool before_grid = meets_grid && outer != 0 && in.t_enter > ray->t_min;
-  float t_grid = 0.0f;
-  for (bool last = false; !last;) {
-    uint cell = outer;
-    float t = ray->t_min;
-    float t_end = in.t_enter;
-    if (before_grid) {
-      before_grid = false;
-    } else if (t_grid < in.length) {
+  // It starts in the space before the grid, which is all space if it misses the grid.
+  Leg leg = {ray->t_min, in.length > 0.0f ? in.t_enter : ray->t_max, FAR};
+  uint cell = leg.t < leg.end ? outer : 0;
+  float t_grid = in.length > 0.0f ? 0.0f : FAR;
+  for (;;) {
+    while (cell == 0 && t_grid < in.length) {
       float t_exit;
       cell = next_cell(world, &in, &t_grid, &t_exit);
-      t = in.t_enter + t_grid;
-      t_end = in.t_enter + min(t_exit, in.length);
-      t_grid = t_exit;
-    } else {
-      if (meets_grid) t = in.t_enter + in.length;
-      t_end = max(ray->t_max, t);
-      last = true;
+      leg = (Leg){in.t_enter + t_grid, in.t_enter + min(t_exit, in.length), FAR};
+      t_grid = min(t_exit, in.length);
     }
-    if (cell != 0 && march(world.records, world.pool + (cell >> 1), ray, t, t_end, &hit)) {
-      hit.tape = cell >> 1;
-      break;
+    if (cell == 0) {
+      if (outer == 0 || t_grid == FAR) return hit;
+      cell = outer;
+      leg = (Leg){in.t_enter + in.length, max(ray->t_max, in.t_enter + in.length), FAR};
+      t_grid = FAR;
     }
+    COUNT(2);
+    const int step = march_step(world.records, world.pool + (cell >> 1), ray, &leg, &hit);
+    if (step == STEP_HITS) break;
+    if (step == STEP_LEAVES) cell = 0;
   }
+  hit.t = leg.t;
+  hit.tape = cell >> 1;
   return hit;
 }

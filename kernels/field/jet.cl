@@ -97,8 +97,9 @@ FUNCTION Jet jet_log(Jet a, float length) {
 FUNCTION float jet_deviation(Jet a, float length) { return length * max(-a.y, a.z); }
 
 FUNCTION Jet jet_sin(Jet a, float phase, float length) {
-  const float2 chords = cos(a.x + phase) + vec2(-0.5f, 0.5f) * jet_deviation(a, length);
-  return jet_chain(sin(a.x + phase), clamp(chords, -1.0f, 1.0f), a);
+  const float2 turn = cos_sin(a.x + phase);
+  const float2 chords = turn.x + vec2(-0.5f, 0.5f) * jet_deviation(a, length);
+  return jet_chain(turn.y, clamp(chords, -1.0f, 1.0f), a);
 }
 
 FUNCTION Jet jet_atan2(Jet y, Jet x, float length) {

@@ -2,32 +2,28 @@
 
 #include "kernels/field/expression.cl"
 
-/// A material, or a blend of several. Every field is multiplied by `cover`.
+/// A material, or a blend of several, multiplied by its cover. It is made of whole rows, since compilers keep a
+/// struct with padding in memory rather than in registers.
 typedef struct {
-  float3 color;
-  float3 emission;
-  float catcher;
-  /// Less than 1 on a cutter that leaves its faces to the part that it cuts.
-  float cover;
+  float4 color;     // w: the cover, which is less than 1 on a cutter that leaves its faces to the part that it cuts
+  float4 emission;  // w: 1 on a shadow catcher
 #ifdef FULL_MATERIALS
-  float4 optics;  // transmission, ior, specular, clearcoat
-  float3 absorption;
-  float roughness;
-  float metallic;
+  float4 optics;      // transmission, ior, specular, clearcoat
+  float4 absorption;  // w: unused
+  float4 facets;      // roughness, metallic, unused
 #endif
 } Material;
+
+#define NO_MATERIAL ((Material){(float4)(0.0f)})
 
 FUNCTION Material weigh_materials(Material a, float weight_a, Material b, float weight_b) {
 #define WEIGH(field) a.field = a.field * weight_a + b.field * weight_b
   WEIGH(color);
   WEIGH(emission);
-  WEIGH(catcher);
-  WEIGH(cover);
 #ifdef FULL_MATERIALS
   WEIGH(optics);
   WEIGH(absorption);
-  WEIGH(roughness);
-  WEIGH(metallic);
+  WEIGH(facets);
 #endif
   return a;
 }
@@ -61,20 +57,17 @@ FUNCTION float3 evaluate_pattern(Records records, uint row, float3 p, float trap
 
 /// `points` holds the surface point outside all warps, and then within each that is open.
 FUNCTION Material load_material(Records records, Records record, const float3* points, float trap, float blur) {
-  Material material = {(float3)(0.0f)};
+  Material material = NO_MATERIAL;
   const uint row = float_as_row(record[ROW_HIGH].w);
   if (row == 0) return material;
   const Records finish = records + float_as_row(records[row].w);
   const float4 patterns = finish[FINISH_PATTERNS];
-  material.color = records[row].xyz;
-  material.emission = finish[FINISH_EMISSION].xyz;
-  material.catcher = finish[FINISH_INTERIOR].w;
-  material.cover = 1.0f;
+  material.color = with_w(records[row].xyz, 1.0f);
+  material.emission = with_w(finish[FINISH_EMISSION].xyz, finish[FINISH_INTERIOR].w);
 #ifdef FULL_MATERIALS
   material.optics = finish[FINISH_OPTICS];
-  material.absorption = finish[FINISH_INTERIOR].xyz;
-  material.roughness = patterns.w;
-  material.metallic = finish[FINISH_EMISSION].w;
+  material.absorption = with_w(finish[FINISH_INTERIOR].xyz, 0.0f);
+  material.facets = vec4(patterns.w, finish[FINISH_EMISSION].w, 0.0f, 0.0f);
   const int patterned_keys = 2;
 #else
   const int patterned_keys = 1;
@@ -85,9 +78,9 @@ FUNCTION Material load_material(Records records, Records record, const float3* p
     const Records frame = finish + FINISH_FRAME;
     const float3 p = apply_rows(frame + 1, points[(int)patterns.z] - frame[0].xyz);
     const float3 value = evaluate_pattern(records, pattern, p, trap, blur * norm(frame[1].xyz));
-    if (key == 0) material.color = value;
+    if (key == 0) material.color.xyz = value;
 #ifdef FULL_MATERIALS
-    if (key == 1) material.roughness = min((value.x + value.y + value.z) / 3.0f, 1.0f);
+    if (key == 1) material.facets.x = min((value.x + value.y + value.z) / 3.0f, 1.0f);
 #endif
   }
   return material;

@@ -16,12 +16,9 @@ FUNCTION float3 apply_rows(Records rows, float3 v) {
   return vec3(dot(rows[0].xyz, v), dot(rows[1].xyz, v), dot(rows[2].xyz, v));
 }
 
-FUNCTION float3 local_direction(Records record, uint flags, float3 direction) {
-  return (flags & WORD_MATRIX) ? apply_rows(record + ROW_MATRIX, direction) : direction;
-}
-
 FUNCTION float3 local_point(Records record, uint flags, float3 p) {
-  return local_direction(record, flags, p - record[0].xyz);
+  p -= record[0].xyz;
+  return (flags & WORD_MATRIX) ? apply_rows(record + ROW_MATRIX, p) : p;
 }
 
 /// Takes a gradient out of a record's frame.

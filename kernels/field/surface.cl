@@ -68,13 +68,28 @@ FUNCTION float join_probes(Sample* into, const Sample* operand, uint flags, floa
   return wins ? 1.0f - 0.5f * overlap * overlap : 0.5f * overlap * overlap;
 }
 
-FUNCTION Sample sample_field(Records records, Tape tape, float3 p, float resolution) {
-  const Sample nothing = {vec4(0.0f, 0.0f, 0.0f, FAR)};
-  Sample result = nothing;
+FUNCTION void clear_sample(Sample* sample, uint flags) {
+  sample->probe = vec4(0.0f, 0.0f, 0.0f, empty_value(flags));
+  sample->material = NO_MATERIAL;
+  sample->row = 0;
+  sample->rounding = 0.0f;
+}
+
+/// Field by field: see `Material`.
+FUNCTION void copy_sample(Sample* to, const Sample* from) {
+  to->probe = from->probe;
+  to->material = weigh_materials(from->material, 1.0f, NO_MATERIAL, 0.0f);
+  to->row = from->row;
+  to->rounding = from->rounding;
+}
+
+FUNCTION void sample_field(Records records, Tape tape, float3 p, float resolution, Sample* result) {
+  clear_sample(result, 0);
   Sample stack[SCENE_GROUP_DEPTH];
   Chart chart = {p, {vec3(1.0f, 0.0f, 0.0f), vec3(0.0f, 1.0f, 0.0f), vec3(0.0f, 0.0f, 1.0f)}};
   Chart unwarped[SCENE_WARPS != 0 ? WARP_DEPTH : 1];
-  float3 points[SCENE_WARPS != 0 ? WARP_DEPTH + 1 : 1] = {p};
+  float3 points[SCENE_WARPS != 0 ? WARP_DEPTH + 1 : 1];
+  points[0] = p;
   int depth = 0;
   int warps = 0;
   uint flags;
@@ -84,9 +99,8 @@ FUNCTION Sample sample_field(Records records, Tape tape, float3 p, float resolut
     const uint kind = word_kind(word);
     flags = word.y;
     if (kind == KIND_OPEN) {
-      stack[depth++] = result;
-      result = nothing;
-      result.probe.w = empty_value(flags);
+      copy_sample(&stack[depth++], result);
+      clear_sample(result, flags);
       if (is_warp(flags)) {
         unwarped[warps++] = chart;
         chart = warp_chart(record, flags, chart);
@@ -95,12 +109,13 @@ FUNCTION Sample sample_field(Records records, Tape tape, float3 p, float resolut
       continue;
     }
 
-    Sample operand = nothing;
+    Sample operand;
+    clear_sample(&operand, 0);
     float trap = 0.0f;
     const bool closes = kind == KIND_CLOSE || is_paint(kind);
     if (closes) {
-      operand = result;
-      result = stack[--depth];
+      copy_sample(&operand, result);
+      copy_sample(result, &stack[--depth]);
       if (is_warp(flags)) chart = unwarped[--warps];
     } else {
       const float3 q = local_point(record, flags, chart.point);
@@ -122,20 +137,19 @@ FUNCTION Sample sample_field(Records records, Tape tape, float3 p, float resolut
                       : gradient;
       operand.probe = (flags & WORD_NEGATED) ? -probe : probe;
       if (is_displace(kind)) {
-        result.probe += operand.probe;
+        result->probe += operand.probe;
         continue;
       }
     }
 
     const float k = word_blend(word);
     const float weight = is_paint(kind) ? smoothstep(0.0f, 1.0f, 0.5f - (operand.probe.w - 2.0f * resolution) / k)
-                                        : join_probes(&result, &operand, flags, k);
+                                        : join_probes(result, &operand, flags, k);
     if (weight == 0.0f) continue;
     if (!closes || is_paint(kind)) operand.material = load_material(records, record, points, trap, 2.0f * resolution);
-    const float uncovered = (flags & WORD_CUT) ? 1.0f - operand.material.cover : 0.0f;
-    result.material = weigh_materials(result.material, 1.0f - weight + weight * uncovered, operand.material, weight);
+    const float uncovered = (flags & WORD_CUT) ? 1.0f - operand.material.color.w : 0.0f;
+    result->material = weigh_materials(result->material, 1.0f - weight + weight * uncovered, operand.material, weight);
   } while (!(flags & WORD_LAST));
-  return result;
 }
 
 typedef struct {
@@ -152,7 +166,8 @@ FUNCTION Surface shade_hit(World world, const Ray* ray, Hit hit) {
   Surface surface;
   surface.position = ray->origin + ray->direction * hit.t;
   surface.resolution = ray_resolution(ray, hit.t);
-  const Sample sample = sample_field(world.records, world.pool + hit.tape, surface.position, surface.resolution);
+  Sample sample;
+  sample_field(world.records, world.pool + hit.tape, surface.position, surface.resolution, &sample);
   const float squared = dot(sample.probe.xyz, sample.probe.xyz);
   const float facing = (hit.side == FROM_INSIDE ? -1.0f : 1.0f) * rsqrt(squared + SLIVER);
   surface.normal = squared > SLIVER ? sample.probe.xyz * facing : -ray->direction;
@@ -164,11 +179,14 @@ FUNCTION Surface shade_hit(World world, const Ray* ray, Hit hit) {
   return surface;
 }
 
-/// A ray from the surface, on whichever side `direction` points to.
-FUNCTION Ray leave_surface(const Surface* surface, float3 direction, float t_max, float spread, uint side) {
-  const float lift = dot(direction, surface->normal) >= 0.0f ? surface->clearance + max(-surface->height, 0.0f)
-                                                             : -surface->clearance - max(surface->height, 0.0f);
-  return (Ray){surface->position + surface->normal * lift, direction, 0.0f, t_max, surface->resolution, spread, side};
+/// Where a ray starts, on whichever side `direction` points to.
+FUNCTION float3 leaving_point(const Surface* surface, float3 direction) {
+  const float side = dot(direction, surface->normal) >= 0.0f ? 1.0f : -1.0f;
+  return surface->position + surface->normal * side * (surface->clearance + max(-side * surface->height, 0.0f));
+}
+
+FUNCTION Ray leave_surface(const Surface* surface, float3 direction, float t_max, uint side) {
+  return (Ray){leaving_point(surface, direction), direction, 0.0f, t_max, surface->resolution, 0.0f, side, MOST_STEPS};
 }
 
 /// The length of a shadow ray. A lamp may lie on a wall, which must not shadow it.

@@ -16,8 +16,11 @@ FUNCTION float segment_speed(Segment segment) { return norm(segment.direction) +
 
 /// A record's matrix never stretches, so the slack stays.
 FUNCTION Segment local_segment(Records record, uint flags, Segment segment) {
-  segment.start = local_point(record, flags, segment.start);
-  segment.direction = local_direction(record, flags, segment.direction);
+  segment.start -= record[0].xyz;
+  if (flags & WORD_MATRIX) {
+    segment.start = apply_rows(record + ROW_MATRIX, segment.start);
+    segment.direction = apply_rows(record + ROW_MATRIX, segment.direction);
+  }
   return segment;
 }
 
@@ -35,8 +38,8 @@ FUNCTION float warped_slack(float slack, float stretch, float curvature, float l
 }
 
 FUNCTION Warped untwist(Segment in, float rate, float length) {
-  const float c = cos(rate * in.start.y);
-  const float s = sin(rate * in.start.y);
+  const float c = cos_sin(rate * in.start.y).x;
+  const float s = cos_sin(rate * in.start.y).y;
   const float3 p = vec3(c * in.start.x - s * in.start.z, in.start.y, s * in.start.x + c * in.start.z);
   const float3 d = in.direction;
   const float spin = rate * d.y;

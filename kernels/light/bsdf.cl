@@ -87,7 +87,7 @@ typedef struct {
 /// Multiple Scattering Compensation for Microfacet Models", 2019), and each layer gets what those above leave.
 FUNCTION Bsdf make_bsdf(const Material* material, float3 out, bool glass, bool from_inside,
                         GLOBAL const float4* table) {
-  const float roughness = material->roughness;
+  const float roughness = material->facets.x;
   const float ior = max(material->optics.y, 1.0001f);  // At 1 a refraction has no half vector.
   Bsdf bsdf = {out, ggx_alpha(roughness), 0.0f};
   bsdf.coat = from_inside && glass ? 0.0f : material->optics.w;
@@ -98,7 +98,7 @@ FUNCTION Bsdf make_bsdf(const Material* material, float3 out, bool glass, bool f
     const float4 albedo = mix(look_up_albedo(table, out.z, roughness, (int)layer),
                               look_up_albedo(table, out.z, roughness, (int)layer + 1), layer - floor(layer));
     bsdf.eta = from_inside ? 1.0f / ior : ior;
-    bsdf.body = sqrt(material->color);  // Light crosses the surface twice.
+    bsdf.body = sqrt(material->color.xyz);  // Light crosses the surface twice.
     bsdf.facing = (float3)((1.0f - coat_albedo) / (from_inside ? albedo.w : albedo.z));
     bsdf.facet_chance = 1.0f;
     return bsdf;
@@ -106,12 +106,12 @@ FUNCTION Bsdf make_bsdf(const Material* material, float3 out, bool glass, bool f
   const float2 albedo = look_up_albedo(table, out.z, roughness, 0).xy;
   const float dielectric = material->optics.z;
   const float dielectric_facing = dielectric * square((ior - 1.0f) / (ior + 1.0f));
-  const float3 metal_gain = 1.0f + material->color * (1.0f / albedo.x - 1.0f);
+  const float3 metal_gain = 1.0f + material->color.xyz * (1.0f / albedo.x - 1.0f);
   const float uncoated = 1.0f - coat_albedo;
-  bsdf.facing = uncoated * mix((float3)(dielectric_facing), material->color * metal_gain, material->metallic);
-  bsdf.edge = uncoated * mix((float3)(dielectric), metal_gain, material->metallic);
+  bsdf.facing = uncoated * mix((float3)(dielectric_facing), material->color.xyz * metal_gain, material->facets.y);
+  bsdf.edge = uncoated * mix((float3)(dielectric), metal_gain, material->facets.y);
   const float dielectric_albedo = dielectric_facing * (albedo.x - albedo.y) + dielectric * albedo.y;
-  bsdf.body = material->color * (uncoated * (1.0f - material->metallic) * (1.0f - dielectric_albedo));
+  bsdf.body = material->color.xyz * (uncoated * (1.0f - material->facets.y) * (1.0f - dielectric_albedo));
   // Highlights are far brighter than their share of the albedo, so they get more than their share of samples.
   const float facets = 2.0f * max3(bsdf.facing * (albedo.x - albedo.y) + bsdf.edge * albedo.y);
   bsdf.facet_chance = facets / (facets + max3(bsdf.body) + SLIVER);

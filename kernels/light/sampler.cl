@@ -48,6 +48,12 @@ FUNCTION float2 draw_pair(Sampler* sampler) {
   return convert_float2(bits >> 8) * 0x1p-24f;
 }
 
+/// A plain random number, for choices that gain nothing from being spread evenly.
+FUNCTION float draw_one(Sampler* sampler) {
+  sampler->seed += 0x9e3779b9u;
+  return (mix_bits(sampler->seed ^ sampler->reversed_index) >> 8) * 0x1p-24f;
+}
+
 /// True with `probability`. Stretches what is left of `*u` over [0, 1) again, so that it can be used once more.
 FUNCTION bool choose(float probability, float* u) {
   const bool chosen = *u < probability;
@@ -55,10 +61,7 @@ FUNCTION bool choose(float probability, float* u) {
   return chosen;
 }
 
-FUNCTION float2 on_circle(float u) {
-  const float angle = 2.0f * PI_F * (u - 0.5f);
-  return vec2(cos(angle), sin(angle));
-}
+FUNCTION float2 on_circle(float u) { return cos_sin(2.0f * PI_F * (u - 0.5f)); }
 
 FUNCTION float2 sample_disc(float2 u) { return sqrt(u.x) * on_circle(u.y); }
 

@@ -18,9 +18,11 @@ void gyroid_pack(const Table& node, Packer& pack) {
 enum { gyroid_field = FIELD_LIPSCHITZ };
 
 FUNCTION float4 gyroid_probe(GLOBAL const float4* rows, float3 p) {
-  const float3 angle = p * rows[0].x;
-  const float3 s = vec3(sin(angle.x), sin(angle.y), sin(angle.z));
-  const float3 c = vec3(cos(angle.x), cos(angle.y), cos(angle.z));
+  const float2 x = cos_sin(p.x * rows[0].x);
+  const float2 y = cos_sin(p.y * rows[0].x);
+  const float2 z = cos_sin(p.z * rows[0].x);
+  const float3 c = vec3(x.x, y.x, z.x);
+  const float3 s = vec3(x.y, y.y, z.y);
   const float wave = s.x * c.y + s.y * c.z + s.z * c.x;
   const float3 gradient = vec3(c.x * c.y - s.z * s.x, c.y * c.z - s.x * s.y, c.z * c.x - s.y * s.z);
   const float factor = copysign(0.57735f, wave);  // The wave is at most √3 steep.

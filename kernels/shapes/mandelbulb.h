@@ -18,6 +18,32 @@ void mandelbulb_pack(const Table& node, Packer& pack) {
 #else
 enum { mandelbulb_field = FIELD_FRACTAL };
 
+FUNCTION float2 complex_product(float2 a, float2 b) { return vec2(a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x); }
+
+/// Multiplies the polar and the azimuthal angle, each given as a unit complex number, and returns radius^(power - 1).
+/// A whole power needs only squarings.
+FUNCTION float mandelbulb_turn(float power, float radius, float2* polar, float2* azimuth) {
+  if (power != floor(power)) {
+    *polar = cos_sin(power * atan2(polar->y, polar->x));
+    *azimuth = cos_sin(power * atan2(azimuth->y, azimuth->x));
+    return exp((power - 1.0f) * log(radius));
+  }
+  float2 polar_step = *polar;
+  float2 azimuth_step = *azimuth;
+  float grown = 1.0f;
+  for (int bits = (int)power - 1; bits != 0; bits >>= 1) {
+    if ((bits & 1) != 0) {
+      *polar = complex_product(*polar, polar_step);
+      *azimuth = complex_product(*azimuth, azimuth_step);
+      grown *= radius;
+    }
+    polar_step = complex_product(polar_step, polar_step);
+    azimuth_step = complex_product(azimuth_step, azimuth_step);
+    radius *= radius;
+  }
+  return grown;
+}
+
 FUNCTION float4 mandelbulb_probe(GLOBAL const float4* rows, float3 p) {
   const float4 row = rows[0];
   const float3 c = p / row.x;
@@ -26,11 +52,12 @@ FUNCTION float4 mandelbulb_probe(GLOBAL const float4* rows, float3 p) {
   float trap = radius;
   float stretch = 1.0f;
   for (int i = 0; i < (int)row.y && radius < 3.0f && stretch < 1e15f; ++i) {
-    const float polar = row.z * acos(clamp(z.y / radius, -1.0f, 1.0f));
-    const float azimuth = row.z * atan2(z.x, z.z + SLIVER);
-    const float grown = exp((row.z - 1.0f) * log(radius));
+    const float3 around = probe_point_2d(z.z + 1e-12f, z.x);
+    float2 polar = vec2(z.y, around.z) / radius;
+    float2 azimuth = vec2(around.x, around.y);
+    const float grown = mandelbulb_turn(row.z, radius, &polar, &azimuth);
     stretch = row.z * grown * stretch + 1.0f;
-    z = c + grown * radius * vec3(sin(polar) * sin(azimuth), cos(polar), sin(polar) * cos(azimuth));
+    z = c + grown * radius * vec3(polar.y * azimuth.y, polar.x, polar.y * azimuth.x);
     radius = norm(z) + 1e-10f;
     trap = min(trap, radius);
   }

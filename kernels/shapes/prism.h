@@ -25,8 +25,8 @@ enum { prism_field = FIELD_CONVEX };
 FUNCTION float4 prism_probe(GLOBAL const float4* rows, float3 p) {
   const float4 core = rows[0];
   const float facing = (floor(atan2(p.z, p.x + SLIVER) / core.w) + 0.5f) * core.w;
-  const float c = cos(facing);
-  const float s = sin(facing);
+  const float c = cos_sin(facing).x;
+  const float s = cos_sin(facing).y;
   const float out = p.x * c + p.z * s - core.x;
   const float along = p.z * c - p.x * s;
   const float past_corner = along - clamp(along, -core.y, core.y);

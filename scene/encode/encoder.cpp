@@ -10,6 +10,7 @@ namespace isomarch {
 using namespace device;
 
 namespace {
+const double x_reach = getenv("X_REACH") ? atof(getenv("X_REACH")) : 3;
 
 /// The operand that is best evaluated first, since only that one is never stacked.
 size_t deepest(std::span<const Value> nodes) {
@@ -90,6 +91,7 @@ Extent Encoder::shape(const Table& node, const Context& context, const Joint& jo
   const bool is_ball = pack.isotropic && largest(frame.ball_extents()) <= pack.scale * (1 + 1e-9);
   if (is_ball) frame.linear = Mat3(pack.scale);
   Instruction& instruction = tape_.append(shape.kind, context, joint, &frame, node.place);
+  if (shape.field == FIELD_CONVEX) instruction.flags &= ~uint{WORD_IRREGULAR};
   instruction.plain = shape.field == FIELD_CONVEX && context.warps == 0 && context.displacement == 0;
   geometry_.records.insert(geometry_.records.end(), parameters.begin(), parameters.end());
   const Extent extent = finish_shape(node, context, pack, frame);
@@ -173,7 +175,7 @@ Extent Encoder::combination(const Table& table, const Context& context, const Jo
   return tape_.group(context, joint, table.place, [&](const Context& outer, const Joint& first) {
     Context inner = outer;
     inner.blend_sum += k * static_cast<double>(operands.size() - 1);
-    inner.blend_cap = std::max(inner.blend_cap, k * (chamfer ? 8 : 3));  // A chamfer's influence only halves each time.
+    inner.blend_cap = std::max(inner.blend_cap, k * (chamfer ? 8 : x_reach));  // A chamfer's influence only halves each time.
     const unsigned profile = chamfer ? WORD_CHAMFER : 0;
     const size_t start = tape_.size();
     const size_t lead = is_union ? deepest(operands.first(2)) : 0;  // Only the first joint is symmetric.

@@ -26,7 +26,7 @@ Instruction& TapeWriter::append(unsigned kind, const Context& context, const Joi
     throw SceneError(place, fmt::format("with this, the scene passes the limit of {:.0f} shapes or 1 GB of records",
                                         limits::shapes));
   }
-  unsigned flags = joint.flags | (context.negated ? WORD_NEGATED : 0) | (context.in_region ? WORD_REGION : 0);
+  unsigned flags = joint.flags | WORD_IRREGULAR | (context.negated ? WORD_NEGATED : 0) | (context.in_region ? WORD_REGION : 0);
   if (placed != nullptr) {
     const double scale = placed->value_scale;
     if (!(scale >= 1 / limits::magnitude && std::max(scale, largest(abs(placed->shift))) <= limits::magnitude)) {

@@ -7,7 +7,7 @@ FUNCTION Sampler independent_sampler() { return make_sampler(get_global_id(0), 0
 
 __kernel void sample_material(GLOBAL float4* rows, GLOBAL const float4* table, float4 optics, float roughness,
                               float metallic, float cosine, int inside) {
-  const Material material = {.color = (float3)(0.6f), .optics = optics, .roughness = roughness, .metallic = metallic};
+  const Material material = {.color = (float4)(0.6f), .optics = optics, .facets = vec4(roughness, metallic, 0.0f, 0.0f)};
   const Bsdf bsdf =
       make_bsdf(&material, vec3(sqrt(1.0f - cosine * cosine), 0.0f, cosine), optics.x > 0.0f, inside, table);
   Sampler sampler = independent_sampler();
