@@ -6,14 +6,23 @@
 namespace isomarch {
 namespace {
 
-/// Of a tile with its apron. Path tracing then takes about 400 MB of the device's memory.
-constexpr size_t most_film_pixels = 2'600'000;
+// Path tracing takes about 200 bytes of the device's memory a pixel, and a driver may take over 500 MB for itself. To
+// stay under 1 GB, no more than 1080p is drawn in one piece, and tiles are smaller still. Both count the apron.
+constexpr size_t most_untiled_pixels = 2'100'000;
+constexpr size_t most_tile_pixels = 1'400'000;
+
+Region with_apron(const Region& region, const Shot& shot) {
+  const glm::ivec2 first = glm::max(region.origin - shot.apron(), 0);
+  return {first, glm::min(region.origin + region.size + shot.apron(), shot.settings.size) - first};
+}
 
 /// Columns and rows of tiles. Squarish ones spend the least on aprons.
-glm::ivec2 tile_grid(const glm::ivec2& size, int apron) {
-  for (glm::ivec2 tiles(1);;) {
-    const glm::ivec2 tile = divide_up(size, tiles);
-    if (Region{{0, 0}, tile + 2 * apron}.pixels() <= most_film_pixels) return tiles;
+glm::ivec2 tile_grid(const Shot& shot) {
+  glm::ivec2 tiles(1);
+  if (with_apron(shot.film_region(), shot).pixels() <= most_untiled_pixels) return tiles;
+  while (true) {
+    const glm::ivec2 tile = divide_up(shot.film_region().size, tiles);
+    if (Region{{0, 0}, tile + 2 * shot.apron()}.pixels() <= most_tile_pixels) return tiles;
     ++(tile.x > tile.y ? tiles.x : tiles.y);
   }
 }
@@ -25,7 +34,7 @@ Exposure::Exposure(Renderer& renderer, const Shot& shot, ExposureOptions options
       shot_(shot),
       options_(std::move(options)),
       canvas_(shot.settings.size, shot.film_region(), options_.layers),
-      tiles_(tile_grid(shot.film_region().size, shot.apron())),
+      tiles_(tile_grid(shot)),
       fewest_samples_(shot.settings.sample_count()) {
   shot_.keeps_floats = !options_.layers.empty();
 }
@@ -35,10 +44,8 @@ Region Exposure::tile_region(int tile) const {
 }
 
 Shot Exposure::tile_shot() const {
-  const Region tile = tile_region(state_.tile);
-  const glm::ivec2 first = glm::max(tile.origin - shot_.apron(), 0);
   Shot shot = shot_;
-  shot.region = {first, glm::min(tile.origin + tile.size + shot_.apron(), shot_.settings.size) - first};
+  shot.region = with_apron(tile_region(state_.tile), shot_);
   return shot;
 }
 

@@ -58,8 +58,8 @@ TEST_F(NothingLost, MotionBlurResumes) { expect_same_after_resuming("film.lua -D
 
 TEST_F(NothingLost, APosterResumesWithItsFinishedTiles) {
   // More than the film of one of its two tiles, which has 16 bytes a pixel.
-  constexpr size_t with_canvas = 16 * 16000 * 100 + 1000;
-  expect_same_after_resuming("film.lua --size 32000x100 -D background=#406080", 2, ".png", SIGKILL, with_canvas);
+  constexpr size_t with_canvas = 16 * 11000 * 100 + 1000;
+  expect_same_after_resuming("film.lua --size 22000x100 -D background=#406080", 2, ".png", SIGKILL, with_canvas);
 }
 
 TEST_F(NothingLost, ACheckpointOfOtherWorkIsRefusedAndKept) {

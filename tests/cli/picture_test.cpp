@@ -36,10 +36,10 @@ TEST_F(Pictures, ARegionEqualsTheSamePixelsOfTheWhole) {
 
 TEST_F(Pictures, DenoisedTilesMeetWithoutASeam) {
   // This takes two tiles, which meet in the middle; the region takes one.
-  const std::string line = "isomarch render still.lua --size 32000x8 --samples 2 --mode path";
+  const std::string line = "isomarch render still.lua --size 2200x960 --samples 1 --mode path";
   ASSERT_THAT(run(line + " -o whole.png"), Succeeds());
-  ASSERT_THAT(run(line + " -o part.png --region 15980,0,40,8"), Succeeds());
-  EXPECT_EQ(largest_difference(load_png("part.png"), crop(load_png("whole.png"), {{15980, 0}, {40, 8}})), 0);
+  ASSERT_THAT(run(line + " -o part.png --region 1070,300,60,500"), Succeeds());
+  EXPECT_EQ(largest_difference(load_png("part.png"), crop(load_png("whole.png"), {{1070, 300}, {60, 500}})), 0);
 }
 
 TEST_F(Pictures, APosterTakesLessThanThreeTimesItsPixelsInMemory) {
