@@ -15,38 +15,34 @@ std::string obstacle_from(const std::exception& error) {
 
 }  // namespace
 
+Texture::Name::Name() { glGenTextures(1, &id); }
+Texture::Name::~Name() { glDeleteTextures(1, &id); }
+
 Texture::Texture(const glm::ivec2& size) : size_(size) {
-  glGenTextures(1, &id_);
-  glBindTexture(GL_TEXTURE_2D, id_);
+  glBindTexture(GL_TEXTURE_2D, id());
   glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
   glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
   glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
   glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, size.x, size.y, 0, GL_RGBA, GL_UNSIGNED_BYTE, nullptr);
   if (glGetError() == GL_NO_ERROR) return;
-  glDeleteTextures(1, &id_);
   throw std::runtime_error(fmt::format("OpenGL has no room for a picture of {}×{}", size.x, size.y));
-}
-
-Texture::~Texture() {
-  image_ = cl::ImageGL();  // It must not outlive its texture.
-  glDeleteTextures(1, &id_);
 }
 
 Picture Texture::read() const {
   Picture picture(size_);
-  glBindTexture(GL_TEXTURE_2D, id_);
+  glBindTexture(GL_TEXTURE_2D, id());
   glGetTexImage(GL_TEXTURE_2D, 0, GL_RGBA, GL_UNSIGNED_BYTE, picture.pixels.data());
   return picture;
 }
 
 void Texture::write(const Picture& picture) {
-  glBindTexture(GL_TEXTURE_2D, id_);
+  glBindTexture(GL_TEXTURE_2D, id());
   glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, size_.x, size_.y, GL_RGBA, GL_UNSIGNED_BYTE, picture.pixels.data());
   glFinish();
 }
 
 const cl::ImageGL& Texture::image(const Device& device) {
-  if (image_() == nullptr) image_ = cl::ImageGL(device.context, CL_MEM_WRITE_ONLY, GL_TEXTURE_2D, 0, id_);
+  if (image_() == nullptr) image_ = cl::ImageGL(device.context, CL_MEM_WRITE_ONLY, GL_TEXTURE_2D, 0, id());
   return image_;
 }
 

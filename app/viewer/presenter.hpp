@@ -8,11 +8,8 @@ namespace isomarch {
 class Texture {
  public:
   explicit Texture(const glm::ivec2& size);
-  Texture(const Texture&) = delete;
-  Texture& operator=(const Texture&) = delete;
-  ~Texture();
 
-  unsigned id() const { return id_; }
+  unsigned id() const { return name_.id; }
   const glm::ivec2& size() const { return size_; }
   Picture read() const;
   void write(const Picture& picture);
@@ -20,9 +17,18 @@ class Texture {
   const cl::ImageGL& image(const Device& device);
 
  private:
+  struct Name {
+    Name();
+    Name(const Name&) = delete;
+    Name& operator=(const Name&) = delete;
+    ~Name();
+
+    unsigned id = 0;
+  };
+
   glm::ivec2 size_;
-  unsigned id_ = 0;
-  cl::ImageGL image_;
+  Name name_;
+  cl::ImageGL image_;  // After the name, since it must not outlive its texture.
 };
 
 /// Brings a renderer's pictures into textures: on the device where OpenCL and OpenGL can share them, and after any
