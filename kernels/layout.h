@@ -45,17 +45,19 @@ enum {
   WORD_INTERSECT = 1 << 6,  // Of the latter.
   WORD_HARD_CUT = 1 << 7,   // Of a hard difference, whose k is just large enough to remove a skin.
   WORD_WARP = 1 << 8,
-  WORD_REGION = 1 << 9,  // Part of a paint region, which marching skips.
+  WORD_REGION = 1 << 9,      // Part of a paint region, which marching skips.
   WORD_IRREGULAR = 1 << 10,  // Anything but a convex shape.
-  WORD_FLAGS = (1 << 11) - 1,
+  WORD_CORNER = 1 << 11,     // An intersection whose edge is an arc of radius k.
+  WORD_FLAGS = (1 << 12) - 1,
   /// The flags that say how an operand is joined.
-  WORD_JOINT = WORD_MAX | WORD_CHAMFER | WORD_CUT | WORD_INTERSECT | WORD_HARD_CUT,
+  WORD_JOINT = WORD_MAX | WORD_CHAMFER | WORD_CUT | WORD_INTERSECT | WORD_HARD_CUT | WORD_CORNER,
 };
 
 enum {
   WARP_TWIST,  // Row 1: (…, radians for each unit of y)
   WARP_BEND,   // Row 1: (…, radius, x added for this turn of the circle)
   WARP_TILE,   // Row 2: period, 0 for none. Rows 3 and 4: the children's box. Row 5: the middle of a period.
+  WARP_REVOLVE,
 };
 
 /// An expression is a formula or a graph of noises in postfix order, one row an operation: (EXPR_*, parameters).

@@ -50,7 +50,7 @@ FUNCTION float4 probe_turned(float3 radial, float3 section) {
 
 /// Keeps a fractal's estimate honest. Far away it grows too fast, and inside it says nothing about the depth.
 FUNCTION float4 probe_fractal(float estimate, float trap, float to_bound, float bound, float scale) {
-  return vec4(clamp(trap, 0.0f, 1.0f), 0.0f, 0.0f, scale * max(to_bound, clamp(estimate, -1e-5f, 0.25f * bound)));
+  return vec4(clamp(trap, 0.0f, 1.0f), 0.0f, 0.0f, scale * max(to_bound, clamp(estimate, -2e-3f, 0.25f * bound)));
 }
 
 END_PORTABLE

@@ -27,6 +27,7 @@ struct Features {
   int group_depth = 4;           // 4, 8 or 32, so that an edit rarely changes it.
   bool chamfer = false;
   bool patterns = false;
+  bool corners = false;
 
   auto operator<=>(const Features&) const = default;
 };

@@ -72,7 +72,15 @@ double array_copies(const Table& node) {
 
 std::vector<Type> node_types() {
   const Key parts = children(object(Family::Node));
-  std::vector<Type> types = shape_types();
+  std::vector<Type> types = shape_types(Family::Node);
+  types.push_back({"extrude",
+                   "A 2D profile, drawn in XY, made thick along Z.",
+                   {required("profile", object(Family::Profile), "The outline."),
+                    {"depth", positive(), 1, "It spans ±depth/2."},
+                    {"round", number(0), 0, "The radius of the front and back rims."}}});
+  types.push_back({"revolve",
+                   "A 2D profile, drawn in XY, turned about Y.",
+                   {required("profile", object(Family::Profile), "The outline; x is the distance from the axis.")}});
   types.push_back(tube_type());
   types.push_back(formula_type());
   std::ranges::move(shared_types(Family::Node), std::back_inserter(types));
@@ -117,16 +125,7 @@ std::vector<Key> node_keys() {
 }
 
 std::vector<Type> profile_types() {
-  std::vector<Type> types{
-      {"circle", "A disc.", {{"radius", positive(), 1, "Of the disc."}}},
-      {"rectangle",
-       "A rectangle.",
-       {{"size", per_axis(positive(), 2), 1, "Full extents."}, {"round", number(0), 0, "The radius of the corners."}}},
-      {.name = "polygon",
-       .help = "An outline that closes itself and fills even-odd.",
-       .keys = {required("points", list(vector(2), 3), "The corners.")},
-       .copies = [](const Table& polygon) { return static_cast<double>(polygon["points"].size()); }},
-  };
+  std::vector<Type> types = shape_types(Family::Profile);
   std::ranges::move(shared_types(Family::Profile), std::back_inserter(types));
   return types;
 }

@@ -3,6 +3,7 @@
 // The host's side of the files in kernels/shapes.
 
 #include "scene/schema.hpp"
+#include "scene/transform.hpp"
 
 namespace isomarch {
 
@@ -19,7 +20,11 @@ struct Packer {
   double rounding = 0;
   /// It looks the same from every side, so rotations are dropped.
   bool isotropic = false;
+  /// For the profile of a `revolve`: its frame there.
+  const Transform* to_axis = nullptr;
 
+  /// Whether a profile's edge lies on the axis that it is turned about, where it is no surface of the solid.
+  bool on_axis(const Vec3& a, const Vec3& b) const;
   void numbers(double x, double y = 0, double z = 0, double w = 0) { rows.emplace_back(x, y, z, w); }
   void lengths(double x, double y = 0, double z = 0, double w = 0) {
     numbers(x * scale, y * scale, z * scale, w * scale);
@@ -36,6 +41,6 @@ struct Shape {
 };
 
 const std::vector<Shape>& shapes();
-std::vector<Type> shape_types();
+std::vector<Type> shape_types(Family family);
 
 }  // namespace isomarch

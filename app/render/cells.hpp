@@ -24,7 +24,6 @@ class Cells {
   /// Sets the three arguments from `first` on: records, pool and grids.
   void bind(cl::Kernel& kernel, cl_uint first) const;
   size_t bytes() const;
-  const cl::Buffer& x_records() const { return records_.get(); }
   /// What the last build took on the device's clock.
   double build_milliseconds() const { return build_milliseconds_; }
 

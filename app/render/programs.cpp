@@ -29,12 +29,23 @@ void flatten(std::string_view text, const std::string& name, std::set<std::strin
 
 cl::Program compile(const Device& device, const std::string& source) {
   std::string options = "-cl-std=CL1.2 -w -cl-mad-enable -cl-no-signed-zeros -cl-denorms-are-zero";
+  // Left to itself, NVIDIA's compiler takes so many registers that too few rays are in flight to hide their loads.
+  if (device.info.handle.getInfo<CL_DEVICE_EXTENSIONS>().find("cl_nv_compiler_options") != std::string::npos &&
+      !getenv("X_NOCAP")) {
+    options += source.find("#define SCENE_WARPS 0\n") != std::string::npos ? " -cl-nv-maxrregcount=64"
+                                                                           : " -cl-nv-maxrregcount=96";
+  }
   if (getenv("X_OPTIONS")) options += getenv("X_OPTIONS");
   cl::Program program(device.context, source);
   try {
     program.build(options.c_str());
     if (getenv("X_LOG")) fmt::print(stderr, "{}\n", program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device.info.handle));
-    if (getenv("X_PTX") && source.find("void draw(") != std::string::npos) { auto b = program.getInfo<CL_PROGRAM_BINARIES>()[0]; FILE* f = fopen(getenv("X_PTX"), "w"); fwrite(b.data(), 1, b.size(), f); fclose(f); }
+    if (getenv("X_PTX") && source.find("void draw(") != std::string::npos) {
+      auto b = program.getInfo<CL_PROGRAM_BINARIES>()[0];
+      FILE* f = fopen(getenv("X_PTX"), "w");
+      fwrite(b.data(), 1, b.size(), f);
+      fclose(f);
+    }
   } catch (const cl::BuildError& error) {
     const auto logs = error.getBuildLog();
     throw std::runtime_error(fmt::format("the driver of {} could not compile the kernels:\n{}", device.info.name,
@@ -63,7 +74,7 @@ cl::Program Programs::get(const std::string& prelude) {
 std::string include(std::string_view kernel_file) { return fmt::format("#include \"kernels/{}\"\n", kernel_file); }
 
 std::string scene_prelude(const Features& features) {
-  std::string text = include("profile.h");
+  std::string text = include("probe.h");
   std::string list;
   for (const Shape& shape : shapes()) {
     if ((features.kinds >> shape.kind & 1) == 0) continue;
@@ -73,9 +84,9 @@ std::string scene_prelude(const Features& features) {
   return text + fmt::format(
                     "#define FOR_EACH_SHAPE(X){}\n#define SCENE_KINDS {}ul\n#define SCENE_WARPS {}\n"
                     "#define SCENE_OPERATIONS {}\n#define SCENE_GROUP_DEPTH {}\n#define SCENE_CHAMFER {:d}\n"
-                    "#define SCENE_PATTERNS {:d}\n",
+                    "#define SCENE_PATTERNS {:d}\n#define SCENE_CORNERS {:d}\n",
                     list, features.kinds, features.warps, features.operations, features.group_depth, features.chamfer,
-                    features.patterns);
+                    features.patterns, features.corners);
 }
 
 }  // namespace isomarch

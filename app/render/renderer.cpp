@@ -35,7 +35,12 @@ std::string lighting_prelude(const Scene& scene, Mode mode) {
 }  // namespace
 
 Renderer::Renderer(const Device& device, CellOptions options)
-    : device_(device), programs_(device), cells_(device, options), lamps_(device), film_(device), pacer_(size_t{1024} * device.info.compute_units) {}
+    : device_(device),
+      programs_(device),
+      cells_(device, options),
+      lamps_(device),
+      film_(device),
+      pacer_(size_t{1024} * device.info.compute_units) {}
 
 void Renderer::set_scene(ScenePtr scene) {
   const bool much_larger = !scene_ || scene->geometry.tape.words.size() > 2 * scene_->geometry.tape.words.size();
@@ -64,8 +69,7 @@ void Renderer::load_kernel() {
   draw_ = cl::Kernel(program, "draw");
   draw_prelude_ = prelude;
   group_rows_ =
-      std::min<size_t>(getenv("X_ROWS") ? atoi(getenv("X_ROWS")) : 8,
-                       draw_.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device_.info.handle) / group_columns);
+      std::min<size_t>(8, draw_.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device_.info.handle) / group_columns);
   pacer_.reset();
 }
 
@@ -159,14 +163,6 @@ double Renderer::trace_milliseconds() const {
 Picture Renderer::read_picture() {
   Picture picture(shot_.film_region().size);
   device_.queue.enqueueReadBuffer(develop(), CL_TRUE, 0, 4 * picture.pixels.size(), picture.pixels.data());
-  if (getenv("X_STATS")) { unsigned c[2]; device_.queue.enqueueReadBuffer(cells_.x_records(), CL_TRUE, 0, 8, c); fmt::print("{:.1f}/{:.1f} ", c[0] * 32.0 / picture.pixels.size(), c[1] * 1.0 / picture.pixels.size()); }
-  return picture;
-}
-
-FloatImage Renderer::read_layer(Layer layer) {
-  if (shot_.is_one_shot() || (layer != Layer::Color && shot_.settings.mode != Mode::Path)) {
-    throw std::logic_error("this shot does not keep that layer");
-  }
   if (layer != Layer::Color) return read_guide_layer(film_, layer, progress_, scene_->geometry);
   FloatImage image = film_.read(film_.resolve(frame_.get(), progress_, programs_));
   const device::Frame frame = frame_parameters(shot_, *scene_);

@@ -146,21 +146,6 @@ function cylinder(keys) end
 ---@return isomarch.Shape
 function ellipsoid(keys) end
 
----@class isomarch.node.extrude: isomarch.node_keys
----@field profile? isomarch.Shape The outline.
----@field depth? number It spans ±depth/2. Default: 1.
----@field round? number The radius of the front and back rims. Default: 0.
-
----A 2D profile, drawn in XY, made thick along Z.
----@param keys? isomarch.node.extrude
----@return isomarch.Shape
-function extrude(keys) end
-
----A 2D profile, drawn in XY, made thick along Z.
----@param keys? isomarch.node.extrude
----@return isomarch.Shape
-function Shape:extrude(keys) end
-
 ---@class isomarch.node.gyroid: isomarch.node_keys
 ---@field period? number After this it repeats. Default: 1.
 ---@field thickness? number Of the wall, on average. Default: 0.1.
@@ -225,19 +210,6 @@ function plane(keys) end
 ---@return isomarch.Shape
 function prism(keys) end
 
----@class isomarch.node.revolve: isomarch.node_keys
----@field profile? isomarch.Shape The outline; x is the distance from the axis.
-
----A 2D profile, drawn in XY, turned about Y.
----@param keys? isomarch.node.revolve
----@return isomarch.Shape
-function revolve(keys) end
-
----A 2D profile, drawn in XY, turned about Y.
----@param keys? isomarch.node.revolve
----@return isomarch.Shape
-function Shape:revolve(keys) end
-
 ---@class isomarch.node.sphere: isomarch.node_keys
 ---@field radius? number Of the ball. Default: 1.
 
@@ -254,6 +226,34 @@ function sphere(keys) end
 ---@param keys? isomarch.node.torus
 ---@return isomarch.Shape
 function torus(keys) end
+
+---@class isomarch.node.extrude: isomarch.node_keys
+---@field profile? isomarch.Shape The outline.
+---@field depth? number It spans ±depth/2. Default: 1.
+---@field round? number The radius of the front and back rims. Default: 0.
+
+---A 2D profile, drawn in XY, made thick along Z.
+---@param keys? isomarch.node.extrude
+---@return isomarch.Shape
+function extrude(keys) end
+
+---A 2D profile, drawn in XY, made thick along Z.
+---@param keys? isomarch.node.extrude
+---@return isomarch.Shape
+function Shape:extrude(keys) end
+
+---@class isomarch.node.revolve: isomarch.node_keys
+---@field profile? isomarch.Shape The outline; x is the distance from the axis.
+
+---A 2D profile, drawn in XY, turned about Y.
+---@param keys? isomarch.node.revolve
+---@return isomarch.Shape
+function revolve(keys) end
+
+---A 2D profile, drawn in XY, turned about Y.
+---@param keys? isomarch.node.revolve
+---@return isomarch.Shape
+function Shape:revolve(keys) end
 
 ---@class isomarch.node.tube: isomarch.node_keys
 ---@field points (isomarch.Vector)[] It passes through each.
@@ -475,6 +475,14 @@ function Shape:paint(keys) end
 ---@return isomarch.Shape
 function circle(keys) end
 
+---@class isomarch.profile.polygon: isomarch.profile_keys
+---@field points (number[])[] The corners.
+
+---An outline that closes itself and fills even-odd.
+---@param keys? isomarch.profile.polygon
+---@return isomarch.Shape
+function polygon(keys) end
+
 ---@class isomarch.profile.rectangle: isomarch.profile_keys
 ---@field size? number|number[] Full extents. Default: 1.
 ---@field round? number The radius of the corners. Default: 0.
@@ -483,14 +491,6 @@ function circle(keys) end
 ---@param keys? isomarch.profile.rectangle
 ---@return isomarch.Shape
 function rectangle(keys) end
-
----@class isomarch.profile.polygon: isomarch.profile_keys
----@field points (number[])[] The corners.
-
----An outline that closes itself and fills even-odd.
----@param keys? isomarch.profile.polygon
----@return isomarch.Shape
-function polygon(keys) end
 
 ---@class isomarch.profile.union: isomarch.profile_keys
 ---@field children? (isomarch.Shape|table|false)[] What it acts on. Default: [].

@@ -96,9 +96,11 @@ FUNCTION void join_interval(Chain* chain, Interval operand, Records record, uint
     // operand stays where the box that it has given the others ends, for the sake of smaller cells.
     const bool intersects = flags & WORD_INTERSECT;
     const Interval cut = intersects ? operand : -operand.yx;
-    const bool loses = cut.y < chain->value.x - k;
+    const bool loses = is_corner(flags) ? cut.y < min(chain->value.x, -k) : cut.y < chain->value.x - k;
     if (intersects ? loses && box_holds(record, cube) : loses || far) {
       mask_drop(mask, first, last + 1);
+    } else if (is_corner(flags)) {
+      chain->value = vec2(rounded_max(chain->value.x, cut.x, k).z, rounded_max(chain->value.y, cut.y, k).z);
     } else {
       chain->value = -smooth_min_interval(-chain->value, -cut, k, flags);
     }

@@ -8,14 +8,6 @@
 #include "kernels/field/expression.cl"
 
 typedef GLOBAL const uint2* Tape;
-#ifndef X_TOL
-#define X_TOL 0.5f
-#endif
-#ifdef X_COUNT
-#define COUNT_AT(n, r) { uint m, l; asm volatile("activemask.b32 %0;" : "=r"(m)); asm volatile("mov.u32 %0, %%lanemask_lt;" : "=r"(l)); if (n == X_COUNT && (m & l) == 0) { atomic_inc((GLOBAL uint*)r); atomic_add((GLOBAL uint*)r + 1, popcount(m)); } }
-#else
-#define COUNT_AT(n, r)
-#endif
 
 /// A line, by its values at the start and the end of the stretch.
 typedef float2 Line;
@@ -30,12 +22,15 @@ typedef struct {
   bool contested;
   /// A shorter stretch would give a much better line.
   bool curved;
+  /// It holds a fractal, whose field only comes near zero.
+  bool fractal;
 } Bound;
 
 /// WORD_NEGATED and WORD_MAX are reversed for a ray inside a solid, which marches the negated field.
 enum { FROM_OUTSIDE = 0, FROM_INSIDE = WORD_NEGATED | WORD_MAX };
 
-/// Most words have none of these: an upright convex shape in a union. They get a copy of the code with no tests in it.
+/// Most words have none of these: an upright convex shape in a union. They, and such shapes that cut smoothly, get
+/// a copy of the code with no tests in it.
 enum { UNCOMMON_FLAGS = WORD_IRREGULAR | WORD_MATRIX | WORD_MAX | WORD_NEGATED | WORD_CHAMFER | WORD_REGION };
 
 FUNCTION float empty_value(uint flags) { return (flags & WORD_NEGATED) ? -FAR : FAR; }
@@ -63,6 +58,11 @@ FUNCTION Line jet_line(float4 jet_and_error, uint flags, float length) {
 }
 
 FUNCTION Line join_lines(Line a, Line b, uint flags, float k) {
+  if (is_corner(flags)) {
+    if (!(flags & WORD_MAX)) return -vec2(rounded_max(-a.x, -b.x, k).z, rounded_max(-a.y, -b.y, k).z);
+    const float3 corner = rounded_max(a.x, b.x, k);
+    return vec2(corner.z, corner.z + corner.x * (a.y - a.x) + corner.y * (b.y - b.x));
+  }
   const bool chamfer = is_chamfer(flags);
   if (!(flags & WORD_MAX)) return vec2(smooth_min(a.x, b.x, k, chamfer), smooth_min(a.y, b.y, k, chamfer));
   const float overlap = joint_overlap(a.x, b.x, k);
@@ -94,35 +94,33 @@ FUNCTION float distance_to_box(Records record, Segment ray) {
 FUNCTION Bound bound_field(Records records, Tape tape, uint side, Segment ray, float length, float resolution,
                            float tolerance) {
   Segment segment = ray;
-  Bound bound = {(Line)(empty_value(side)), FAR, 0.0f, false, false};
+  Bound bound = {(Line)(empty_value(side)), FAR, 0.0f, false, false, false};
   Line stack[SCENE_GROUP_DEPTH];
   Segment unwarped[SCENE_WARPS != 0 ? WARP_DEPTH : 1];
   int depth = 0;
   int warps = 0;
   uint flags;
   do {
-    COUNT_AT(3, records);
     const uint2 word = *tape++;
     const Records record = word_record(records, word);
     const uint kind = word_kind(word);
     flags = word.y ^ side;
-#ifndef X_NOPLAIN
     if (!(flags & UNCOMMON_FLAGS)) {
-      bound.line = join_lines(bound.line, shape_line(record, kind, 0, segment, length, CONVEX_FIELDS), 0, word_blend(word));
+      bound.line =
+          join_lines(bound.line, shape_line(record, kind, 0, segment, length, CONVEX_FIELDS), 0, word_blend(word));
       continue;
     }
-#endif
-#ifdef X_CUTTER
     if ((flags & (UNCOMMON_FLAGS | WORD_HARD_CUT)) == (WORD_MAX | WORD_NEGATED)) {
-      bound.line = join_lines(bound.line, shape_line(record, kind, WORD_NEGATED, segment, length, CONVEX_FIELDS), WORD_MAX, word_blend(word));
+      bound.line = join_lines(bound.line, shape_line(record, kind, WORD_NEGATED, segment, length, CONVEX_FIELDS),
+                              WORD_MAX, word_blend(word));
       continue;
     }
-#endif
     if (USES_KIND(KIND_PAINT) && (flags & WORD_REGION)) continue;
 
     Line operand;
     if (kind >= KIND_FIRST_SHAPE) {
       operand = shape_line(record, kind, flags, segment, length, ALL_FIELDS);
+      bound.fractal |= has_field(kind, FIELD_FRACTAL);
     } else if (is_formula(kind)) {
       const float clear = distance_to_box(record, ray);
       if (clear > resolution) {

@@ -6,7 +6,6 @@
 /// A ray that has not ended after this many passes over a tape is so close to a surface that it counts as a hit.
 #define MOST_STEPS 4096
 
-#define COUNT(n) COUNT_AT(n, world.records)
 typedef struct {
   Records records;
   Tape pool;
@@ -49,6 +48,7 @@ FUNCTION float next_stretch(float length, float safe, bool curved) {
 typedef struct {
   float t, end;
   float stretch;
+  float2 last;  // The t and the value of the pass before, or 0.
 } Leg;
 
 enum { STEP_GOES_ON, STEP_LEAVES, STEP_HITS };
@@ -68,19 +68,24 @@ FUNCTION int march_step(Records records, Tape tape, const Ray* ray, Leg* leg, Hi
   hit->side = undecided && here < 0.0f ? FROM_INSIDE : hit->side & FROM_INSIDE;
   const bool exact = !USES_KIND(KIND_DISPLACE) || bound.error <= resolution;
   const float rounding = 0x1p-22f * (max3(fabs(ray->origin)) + 1e-3f * fabs(ray->resolution) + fabs(leg->t));
-  hit->tolerance = here > 0.0f ? X_TOL * here : hit->tolerance > rounding ? 0.25f * hit->tolerance : 0.0f;
+  hit->tolerance = here > 0.0f ? 0.5f * here : hit->tolerance > rounding ? 0.25f * hit->tolerance : 0.0f;
   if (here <= 0.0f) return exact && !(undecided && here < 0.0f) ? STEP_HITS : STEP_GOES_ON;
 
   const bool crosses = bound.line.y <= 0.0f;
   const float safe = crosses ? length * here / (here - bound.line.y) : length;
   if (min(safe, bound.valid) >= remaining) return STEP_LEAVES;
-  if (crosses && max(here, safe) < resolution && exact && !bound.contested && !(bound.curved && length > 4.0f * resolution)) {
-    leg->t += safe;
+  if (crosses && max(here, safe) < resolution && exact && !bound.contested &&
+      !(bound.curved && length > 4.0f * resolution)) {
+    // A fractal's surface is taken where its field equals the resolution, or the pattern of the steps would show.
+    const bool on_level = bound.fractal && leg->last.y > resolution;
+    leg->t = on_level ? mix(leg->last.x, leg->t, (leg->last.y - resolution) / (leg->last.y - here)) : leg->t + safe;
     return STEP_HITS;
   }
+  leg->last = vec2(leg->t, here);
   // Where the line is too cautious to allow any progress, a step that the ray cannot resolve does no harm.
   leg->t = min(leg->t + min(max(safe, min(here, resolution)), bound.valid) + rounding, leg->end);
-  leg->stretch = max(next_stretch(length, min(safe, max(bound.valid, 0.25f * length)), bound.curved), resolution + rounding);
+  leg->stretch =
+      max(next_stretch(length, min(safe, max(bound.valid, 0.25f * length)), bound.curved), resolution + rounding);
   return STEP_GOES_ON;
 }
 
@@ -139,7 +144,6 @@ FUNCTION uint next_cell(World world, const GridRay* in, float* t, float* t_exit)
   int3 whole;
   int index;
   for (;;) {
-    COUNT(1);
     position = fma(in->direction, (float3)(*t), in->origin);
     whole = convert_int3(position);
     index = in->first_cell + whole.x * in->stride.x + whole.y * in->stride.y + whole.z * in->stride.z;
@@ -181,7 +185,6 @@ FUNCTION Hit intersect(World world, const Ray* ray) {
       leg = (Leg){in.t_enter + in.length, max(ray->t_max, in.t_enter + in.length), FAR};
       t_grid = FAR;
     }
-    COUNT(2);
     const int step = march_step(world.records, world.pool + (cell >> 1), ray, &leg, &hit);
     if (step == STEP_HITS) break;
     if (step == STEP_LEAVES) cell = 0;

@@ -11,6 +11,12 @@ typedef GLOBAL const float4* Records;
 FUNCTION Records word_record(Records records, uint2 word) { return records + word_row(word); }
 FUNCTION float record_reach(Records record) { return record[ROW_LOW].w; }
 FUNCTION bool is_chamfer(uint flags) { return SCENE_CHAMFER && (flags & WORD_CHAMFER); }
+FUNCTION bool is_corner(uint flags) { return SCENE_CORNERS && (flags & WORD_CORNER); }
+
+/// A maximum whose edge is an arc: the weights of a and b, and its value. It is convex, and rises with both.
+FUNCTION float3 rounded_max(float a, float b, float radius) {
+  return probe_corner(a + radius, b + radius) - vec3(0.0f, 0.0f, radius);
+}
 
 FUNCTION float3 apply_rows(Records rows, float3 v) {
   return vec3(dot(rows[0].xyz, v), dot(rows[1].xyz, v), dot(rows[2].xyz, v));

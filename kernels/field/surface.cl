@@ -54,6 +54,11 @@ FUNCTION float join_probes(Sample* into, const Sample* operand, uint flags, floa
   const float4 a = into->probe;
   const float4 b = operand->probe;
   const float upwards = (flags & WORD_MAX) ? 1.0f : -1.0f;
+  if (is_corner(flags)) {
+    const float3 corner = rounded_max(upwards * a.w, upwards * b.w, k);
+    into->probe = with_w(a.xyz * corner.x + b.xyz * corner.y, upwards * corner.z);
+    return 0.0f;
+  }
   const bool hard = k < 2.0f * HARD_JOINT;
   // Of two faces that coincide the first shows, rather than a speckle of both.
   const bool wins = upwards * (b.w - a.w) > (hard ? into->rounding + operand->rounding : 0.0f);

@@ -69,6 +69,21 @@ FUNCTION Warped unbend(Segment in, float radius, float shift, float length) {
   return (Warped){{p, direction, slack}, valid, 0.0f};
 }
 
+/// The distance from the axis is convex along a ray. It bends sharply near the axis, but is never faster than the ray.
+FUNCTION Warped unrevolve(Segment in, float length) {
+  const float3 radial = probe_point_2d(in.start.x + 1e-14f, in.start.z);
+  const float outwards = dot(radial.xy, in.direction.xz);
+  const float squared_speed = dot(in.direction.xz, in.direction.xz);
+  const float2 end = in.start.xz + in.direction.xz * length;
+  // How much steeper its chord is than its tangent.
+  const float excess =
+      max((2.0f * radial.z * outwards + squared_speed * length) / (sqrt(dot(end, end)) + radial.z) - outwards, 0.0f);
+  return (Warped){{vec3(radial.z, in.start.y, 0.0f), vec3(outwards + 0.5f * excess, in.direction.y, 0.0f),
+                   in.slack + 0.5f * excess},
+                  FAR,
+                  0.0f};
+}
+
 FUNCTION Warped fold(Segment in, Records rows) {
   const float3 period = rows[1].xyz;
   const float3 low = rows[2].xyz;
@@ -91,6 +106,7 @@ FUNCTION Warped enter_warp(Records record, uint flags, Segment segment, float le
   const float4 row = record[1];
   if (USES_WARP(WARP_TWIST) && (int)row.x == WARP_TWIST) return untwist(in, row.y, length);
   if (USES_WARP(WARP_BEND) && (int)row.x == WARP_BEND) return unbend(in, row.y, row.z, length);
+  if (USES_WARP(WARP_REVOLVE) && (int)row.x == WARP_REVOLVE) return unrevolve(in, length);
   if (USES_WARP(WARP_TILE)) return fold(in, record + 1);
   return (Warped){in, FAR, 0.0f};
 }

@@ -10,7 +10,6 @@ namespace isomarch {
 using namespace device;
 
 namespace {
-const double x_reach = getenv("X_REACH") ? atof(getenv("X_REACH")) : 3;
 
 /// The operand that is best evaluated first, since only that one is never stacked.
 size_t deepest(std::span<const Value> nodes) {
@@ -69,12 +68,15 @@ Extent Encoder::node(const Table& node, const Context& parent, const Joint& join
     context.material = materials_.write(node, context.frame, context.warps);
   }
   if (node.type->shape != nullptr) return shape(node, context, joint);
-  if (type == "formula") return formula(node, context, joint);
   if (type == "union" || type == "intersection" || type == "difference") return combination(node, context, joint);
-  if (type != "tube") return modifier(node, context, joint);
+  if (node.type->find("children") != nullptr) return modifier(node, context, joint);
 
+  // These are made of several shapes, which users know as one.
   const size_t first_origin = geometry_.origins.size();
-  const Extent extent = unite(tube_capsules(node), context, joint, node.place);
+  const Extent extent = type == "formula"   ? formula(node, context, joint)
+                        : type == "extrude" ? extrude(node, context, joint)
+                        : type == "revolve" ? revolve(node, context, joint)
+                                            : unite(tube_capsules(node), context, joint, node.place);
   for (size_t i = first_origin; i < geometry_.origins.size(); ++i) geometry_.origins[i].shape = &node;
   return extent;
 }
@@ -83,14 +85,17 @@ Extent Encoder::shape(const Table& node, const Context& context, const Joint& jo
   const Shape& shape = *node.type->shape;
   thread_local Rows parameters;  // They follow the matrix, which depends on what packing finds.
   parameters.clear();
-  Packer pack{.rows = parameters, .scale = context.frame.value_scale};
+  Packer pack{
+      .rows = parameters, .scale = context.frame.value_scale, .to_axis = context.revolved ? &context.frame : nullptr};
   shape.pack(node, pack);
 
   Transform frame = context.frame;
   frame.shift = frame(pack.origin);
   const bool is_ball = pack.isotropic && largest(frame.ball_extents()) <= pack.scale * (1 + 1e-9);
   if (is_ball) frame.linear = Mat3(pack.scale);
-  Instruction& instruction = tape_.append(shape.kind, context, joint, &frame, node.place);
+  // Without z, a ray that runs along an outline is known to keep its distance.
+  const bool flat = node.type->family == Family::Profile && shape.field != FIELD_CONVEX && !context.revolved;
+  Instruction& instruction = tape_.append(shape.kind, context, joint, &frame, node.place, flat);
   if (shape.field == FIELD_CONVEX) instruction.flags &= ~uint{WORD_IRREGULAR};
   instruction.plain = shape.field == FIELD_CONVEX && context.warps == 0 && context.displacement == 0;
   geometry_.records.insert(geometry_.records.end(), parameters.begin(), parameters.end());
@@ -107,8 +112,12 @@ Extent Encoder::finish_shape(const Table& node, const Context& context, const Pa
   const double rounding = pack.rounding * pack.scale + context.offset;
   geometry_.records[instruction.row].w = static_cast<float>(rounding);
   const Box core = frame(pack.core);
-  const Vec3 growth = frame.ball_extents() / pack.scale;
-  instruction.box = core.grown(growth * std::max(rounding + context.reach(), 0.0));
+  const auto bounds = [&](double level) {
+    const double growth = std::max(rounding + level, 0.0) / pack.scale;
+    return node.type->family == Family::Profile ? frame(pack.core.grown({growth, growth, context.half_depth}))
+                                                : core.grown(frame.ball_extents() * growth);
+  };
+  instruction.box = bounds(context.reach());
   instruction.glass = context.material.glass && !context.in_cutter;
 
   geometry_.origins.push_back({instruction.row, &node, context.named, context.material.given});
@@ -116,7 +125,7 @@ Extent Encoder::finish_shape(const Table& node, const Context& context, const Pa
     const Vec3 radiance = materials_.emission(context.material);
     if (largest(radiance) > 0) geometry_.emitters.push_back({.row = instruction.row, .radiance = radiance});
   }
-  const Box solid = core.grown(growth * std::max(rounding, 0.0));
+  const Box solid = bounds(0);
   return {instruction.box, solid, solid.finite() ? solid : Box{}};
 }
 
@@ -134,7 +143,6 @@ Extent Encoder::formula(const Table& node, const Context& context, const Joint& 
     box.type = find_type(Family::Node, "box");
     cut(extent, start, inner, {WORD_INTERSECT},
         [&](const Context& cutter, const Joint& cutting) { return shape(box, cutter, cutting); });
-    geometry_.origins.back().shape = &node;
     return extent;
   });
 }
@@ -175,7 +183,7 @@ Extent Encoder::combination(const Table& table, const Context& context, const Jo
   return tape_.group(context, joint, table.place, [&](const Context& outer, const Joint& first) {
     Context inner = outer;
     inner.blend_sum += k * static_cast<double>(operands.size() - 1);
-    inner.blend_cap = std::max(inner.blend_cap, k * (chamfer ? 8 : x_reach));  // A chamfer's influence only halves each time.
+    inner.blend_cap = std::max(inner.blend_cap, k * (chamfer ? 8 : 3));  // A chamfer's influence only halves each time.
     const unsigned profile = chamfer ? WORD_CHAMFER : 0;
     const size_t start = tape_.size();
     const size_t lead = is_union ? deepest(operands.first(2)) : 0;  // Only the first joint is symmetric.

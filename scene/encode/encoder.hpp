@@ -7,7 +7,8 @@
 namespace isomarch {
 
 /// Walks a document's nodes and writes them as a tape. Each method takes the context with the node's own placement
-/// and material applied. Shapes and operators are in encoder.cpp, modifiers in modifiers.cpp.
+/// and material applied. Shapes and operators are in encoder.cpp, modifiers in modifiers.cpp, and `extrude` and
+/// `revolve` in sweeps.cpp.
 class Encoder {
  public:
   explicit Encoder(const Table& document);
@@ -29,6 +30,9 @@ class Encoder {
   Extent unite(Nodes nodes, const Context& context, const Joint& joint, const Place& place,
                std::span<const Transform> copies = {});
   Extent children(const Table& node, const Context& context, const Joint& joint);
+
+  Extent extrude(const Table& node, const Context& context, const Joint& joint);
+  Extent revolve(const Table& node, const Context& context, const Joint& joint);
 
   Extent modifier(const Table& node, const Context& context, const Joint& joint);
   Extent shell(const Table& node, const Context& context, const Joint& joint);

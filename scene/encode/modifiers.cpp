@@ -85,7 +85,8 @@ Extent Encoder::warp(const Table& node, const Context& context, const Joint& joi
                      const Transform& after, const WarpSetup& setup) {
   constexpr size_t warp_rows = 5;
   if (context.warps == WARP_DEPTH) {
-    throw SceneError(node.place, fmt::format("twists, bends and tiles nest deeper than the limit of {}", +WARP_DEPTH));
+    throw SceneError(node.place,
+                     fmt::format("twists, bends, tiles and revolves nest deeper than the limit of {}", +WARP_DEPTH));
   }
   const size_t start = tape_.size();
   const Transform frame = context.frame * before;
@@ -100,8 +101,10 @@ Extent Encoder::warp(const Table& node, const Context& context, const Joint& joi
   inner.frame = scaling(Vec3(scale)) * after;
   ++inner.warps;
   const Extent own =
-      tape_.enclose(inner, KIND_CLOSE, joint, node.place,
-                    [&](const Context& within, const Joint& first) { return children(node, within, first); });
+      tape_.enclose(inner, KIND_CLOSE, joint, node.place, [&](const Context& within, const Joint& first) {
+        const Value* profile = node.find("profile");
+        return profile != nullptr ? this->node(profile->table(), within, first) : children(node, within, first);
+      });
   if (tape_.size() == start) return {};
 
   const auto move = setup(&geometry_.records[first_row], own);

@@ -19,24 +19,25 @@ void Extent::include(const Extent& other) {
 }
 
 Instruction& TapeWriter::append(unsigned kind, const Context& context, const Joint& joint, const Transform* placed,
-                                const Place& place) {
+                                const Place& place, bool flat) {
   Rows& records = geometry_.records;
   if (geometry_.origins.size() >= static_cast<size_t>(limits::shapes) ||
       records.size() >= (1U << (32 - KIND_BITS)) - 8) {
     throw SceneError(place, fmt::format("with this, the scene passes the limit of {:.0f} shapes or 1 GB of records",
                                         limits::shapes));
   }
-  unsigned flags = joint.flags | WORD_IRREGULAR | (context.negated ? WORD_NEGATED : 0) | (context.in_region ? WORD_REGION : 0);
+  unsigned flags =
+      joint.flags | WORD_IRREGULAR | (context.negated ? WORD_NEGATED : 0) | (context.in_region ? WORD_REGION : 0);
   if (placed != nullptr) {
     const double scale = placed->value_scale;
     if (!(scale >= 1 / limits::magnitude && std::max(scale, largest(abs(placed->shift))) <= limits::magnitude)) {
       throw SceneError(place,
                        fmt::format("its parents place or scale this beyond the limit of {:g}", limits::magnitude));
     }
-    if (placed->linear != Mat3(scale)) {
+    if (placed->linear != Mat3(scale) || flat) {
       flags |= WORD_MATRIX;
       const Mat3 rows = transpose(inverse(placed->linear / scale));
-      for (int i = 0; i < 3; ++i) records.emplace_back(rows[i], 0);
+      for (int i = 0; i < 3; ++i) records.emplace_back(flat && i == 2 ? Vec3(0) : rows[i], 0);
     }
   }
   records.emplace_back(0, 0, 0, context.reach());

@@ -19,6 +19,9 @@ struct Context {
   double blend_sum = 0;
   double blend_cap = 0;
   double displacement = 0;
+  /// For a profile: how far along Z it matters, and whether it is turned about Y.
+  double half_depth = infinity;
+  bool revolved = false;
   int groups = 0;
   int warps = 0;
   bool negated = false;
@@ -61,9 +64,9 @@ class TapeWriter {
   const std::vector<Instruction>& instructions() const { return instructions_; }
 
   /// Starts a record and its instruction; the caller appends the parameters and sets the box.
-  /// `placed` is the node's frame, or null if the instruction has none.
+  /// `placed` is the node's frame, or null if the instruction has none. A `flat` one drops z.
   Instruction& append(unsigned kind, const Context& context, const Joint& joint, const Transform* placed,
-                      const Place& place);
+                      const Place& place, bool flat = false);
 
   /// Writes `body`, which is given a first joint, between OPEN and CLOSE unless `joint` is first itself.
   Extent group(const Context& context, const Joint& joint, const Place& place, const Body& body);

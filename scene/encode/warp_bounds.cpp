@@ -54,6 +54,11 @@ Box bent(const Box& box, double radius, int turn) {
   return {{swept.low.y, radius - swept.high.x, part.low.z}, {swept.high.y, radius - swept.low.x, part.high.z}};
 }
 
+Box revolved(const Box& box) {
+  if (box.empty() || box.high.x < 0) return {};
+  return {{-box.high.x, box.low.y, -box.high.x}, {box.high.x, box.high.y, box.high.x}};
+}
+
 Box tiled(const Box& box, const Vec3& spacing) {
   return box.grown(glm::mix(Vec3(0), Vec3(infinity), glm::greaterThan(spacing, Vec3(0))));
 }

@@ -86,6 +86,25 @@ TEST(Field, FollowsTheReferenceFormulasOnRandomTrees) {
   }
 }
 
+TEST(Field, OfProfilesHasKnownDistances) {
+  const std::vector<std::tuple<std::string, Vec3, double>> cases{
+      {"circle {}:extrude { depth = 2 }", {4, 0, 5}, 5},
+      {"circle {}:extrude { depth = 2, round = 1 }", {3, 0, 4}, 4},
+      {"(rectangle { size = { 4, 2 } }:rotate(90) - circle { radius = 0.5 }):extrude { depth = 9 }",
+       {0, 1.75, 0},
+       -0.25},
+      {"circle { position = { 2, 0 } }:radial { count = 4 }:shell { thickness = 0.2 }:extrude { depth = 9 }",
+       {0, -2, 0},
+       0.9},
+      {"circle { radius = 0.25, position = { -1, 0 } }:revolve {}", {0, 0, 2}, 0.75},
+      // An edge on the axis is no surface.
+      {"polygon { points = { { 0, -2 }, { 1, -2 }, { 1, 2 }, { 0, 2 } } }:revolve {}", {0.1, 0, 0}, -0.9},
+      {"rectangle { size = { 4, 1 }, rotation = 90, position = { 0.5, 0 } }:revolve {}", {0.1, 0, 0}, -0.9},
+  };
+  for (const auto& [lua, point, distance] : cases)
+    EXPECT_NEAR(device_values(*lua_scene("return " + lua), {point})[0], distance, 1e-3) << lua;
+}
+
 TEST(Field, FormulasComputeWhatTheySay) {
   const auto scene = lua_scene(R"(return formula { size = 1e4, values = { k = 3 }, expression =
     "-x^2 + k*sin(y)/cos(z/2) - atan2(y, x*z) + sqrt(abs(z))^3 + exp(x)*log(2 + y) + min(x, y, z) - max(x, 1/2) + 2^x + y^3 + (2+z)^-1.5 + pi" })");

@@ -68,6 +68,16 @@ double own_value(const Table& node, const Vec3& p) {
   const std::string_view type = node.type->name;
   if (node.type->shape != nullptr) return shape_value(node, p);
   if (type == "tube") return united(tube_capsules(node), p);
+  if (type == "revolve") {
+    const double radius = std::hypot(p.x, p.z);
+    return std::min(value(node["profile"].table(), {radius, p.y, 0}),
+                    value(node["profile"].table(), {-radius, p.y, 0}));
+  }
+  if (type == "extrude") {
+    const Vec2 out =
+        Vec2(value(node["profile"].table(), p), std::abs(p.z) - node["depth"].number() / 2) + node["round"].number();
+    return length(max(out, 0.0)) + std::min(std::max(out.x, out.y), 0.0) - node["round"].number();
+  }
   if (type == "formula") {
     const Vec3 out = abs(p) - node["size"].vec3() / 2.0;
     return std::max(p.x * p.x + 2 * p.y * p.y + p.z * p.z - 0.3, length(max(out, 0.0)) + std::min(largest(out), 0.0));

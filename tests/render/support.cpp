@@ -17,7 +17,7 @@ Features plain_features() {
 }
 
 Features all_features() {
-  return {(std::uint64_t{2} << shapes().back().kind) - 1, ~0U, ~0U, limits::open_groups, true, true};
+  return {(std::uint64_t{2} << shapes().back().kind) - 1, ~0U, ~0U, limits::open_groups, true, true, true};
 }
 
 }  // namespace

@@ -11,11 +11,15 @@
 namespace isomarch {
 namespace {
 
+bool is_flat(const std::string& lua) { return find_type(Family::Profile, lua.substr(0, lua.find(' '))) != nullptr; }
+
 /// One shape, as the device would evaluate it.
 class Packed {
  public:
-  explicit Packed(const std::string& lua) : source_(parse_source("return " + lua, "test.lua")) {
-    const Table& node = (*source_.document)["objects"][0].table();
+  explicit Packed(const std::string& lua)
+      : source_(parse_source("return " + (is_flat(lua) ? lua + ":extrude {}" : lua), "test.lua")) {
+    const Table& object = (*source_.document)["objects"][0].table();
+    const Table& node = is_flat(lua) ? object["profile"].table() : object;
     shape = node.type->shape;
     shape->pack(node, pack);
   }
@@ -58,18 +62,9 @@ TEST(Shapes, HaveKnownDistances) {
       {"prism { sides = 4 }", {3, 0, 0}, 2},
       {"prism { sides = 4 }", {1, 0, 1}, root2 / 2},
       {"gyroid { thickness = 1e-9 }", {0, 0, 0}, 0},
-      {"extrude { profile = circle {}, depth = 2 }", {4, 0, 5}, 5},
-      {"extrude { profile = rectangle { size = { 4, 2 } }:rotate(90) - circle { radius = 0.5 }, depth = 9 }",
-       {0, 1.75, 0},
-       -0.25},
-      {"extrude { profile = polygon { points = { { 0, 0 }, { 2, 2 }, { 2, 0 }, { 0, 2 } } }, depth = 9 }",
-       {1, 0, 0},
-       root2 / 2},
-      {"extrude { profile = circle { position = { 2, 0 } }:radial { count = 4 }:shell { thickness = 0.2 }, depth = 9 }",
-       {0, -2, 0},
-       0.9},
-      {"revolve { profile = circle { radius = 0.25, position = { 1, 0 } } }", {0, 0.75, 0}, 1},
-      {"revolve { profile = polygon { points = { { 0, -2 }, { 1, -2 }, { 1, 2 }, { 0, 2 } } } }", {0, 0, 0}, -1},
+      {"circle {}", {3, 4, 9}, 4},
+      {"rectangle { size = { 4, 2 } }", {5, 5, 9}, 5},
+      {"polygon { points = { { 0, 0 }, { 2, 2 }, { 2, 0 }, { 0, 2 } } }", {1, 0, 0}, root2 / 2},
       {"menger { size = 3, iterations = 1 }", {0, 0, 0}, 0.5},
   };
   for (const auto& [lua, point, distance] : cases) EXPECT_NEAR(Packed(lua).probe(point).w, distance, 1e-4) << lua;
@@ -79,11 +74,7 @@ TEST(Shapes, HaveKnownDistances) {
 std::vector<std::string> specimens() {
   const std::map<std::string_view, std::string> required{
       {"capsule", "from = { -1, 0, 0 }, to = { 0.5, 1, 0.2 }, to_radius = 0.7"},
-      {"extrude",
-       "round = 0.1, profile = union { circle {}, polygon { points = { { 0, 0 }, { 2, 1 }, { 1, -1 } } }, smooth = 0.3 "
-       "}"},
-      {"revolve",
-       "profile = rectangle { round = 0.1, position = { 0.3, 0 }, rotation = 20 } - circle { radius = 0.2 }"}};
+      {"polygon", "points = { { 0, 0 }, { 2, 1 }, { 1, -1 }, { -1, 2 }, { -1, -1 } }"}};
   std::vector<std::string> all{"box { size = { 2, 1, 3 }, round = 0.1, corner = 0.4 }",
                                "cone { radius = 0.2, top_radius = 1.5 }", "prism { sides = 3, round = 0.2 }",
                                "ellipsoid { radii = { 2, 0.05, 1 } }", "mandelbox { fold_scale = 2.5 }"};
@@ -110,7 +101,7 @@ TEST(Shapes, KeepWhatTheirFieldsPromise) {
       const glm::dvec4 probe = packed.probe(p);
       const double slack = 2e-5 * (1 + length(p));
       ASSERT_TRUE(std::isfinite(dot(probe, probe)));
-      const Vec3 from_origin = p - packed.pack.origin;
+      const Vec3 from_origin = (p - packed.pack.origin) * Vec3(1, 1, is_flat(lua) ? 0 : 1);
       const double outside_box = largest(max(packed.pack.core.low - from_origin, from_origin - packed.pack.core.high));
       ASSERT_GE(probe.w + packed.pack.rounding + slack, outside_box > 0 ? outside_box : -infinity);
       inside += probe.w < 1e-3 ? 1 : 0;
