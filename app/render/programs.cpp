@@ -36,6 +36,7 @@ cl::Program compile(const Device& device, const std::string& source) {
                                                                            : " -cl-nv-maxrregcount=96";
   }
   if (getenv("X_OPTIONS")) options += getenv("X_OPTIONS");
+  if (getenv("X_DUMP")) { static int n; FILE* f = fopen(fmt::format("/tmp/o/dump{}.cl", n++).c_str(), "w"); fputs(source.c_str(), f); fclose(f); }
   cl::Program program(device.context, source);
   try {
     program.build(options.c_str());

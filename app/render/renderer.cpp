@@ -163,6 +163,13 @@ double Renderer::trace_milliseconds() const {
 Picture Renderer::read_picture() {
   Picture picture(shot_.film_region().size);
   device_.queue.enqueueReadBuffer(develop(), CL_TRUE, 0, 4 * picture.pixels.size(), picture.pixels.data());
+  return picture;
+}
+
+FloatImage Renderer::read_layer(Layer layer) {
+  if (shot_.is_one_shot() || (layer != Layer::Color && shot_.settings.mode != Mode::Path)) {
+    throw std::logic_error("this shot does not keep that layer");
+  }
   if (layer != Layer::Color) return read_guide_layer(film_, layer, progress_, scene_->geometry);
   FloatImage image = film_.read(film_.resolve(frame_.get(), progress_, programs_));
   const device::Frame frame = frame_parameters(shot_, *scene_);
