@@ -19,7 +19,8 @@ add_suite(cli fmt::fmt PkgConfig::openexr PkgConfig::stb)
 target_include_directories(cli_tests PRIVATE ${PROJECT_SOURCE_DIR})
 target_compile_definitions(cli_tests PRIVATE ISOMARCH_BUILT="$<TARGET_FILE:isomarch>")
 add_dependencies(cli_tests isomarch)
-
+add_test(NAME benchmark COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/benchmark/run --small --check)
+set_tests_properties(benchmark PROPERTIES ENVIRONMENT ISOMARCH=$<TARGET_FILE:isomarch>)
 
 find_package(X11 REQUIRED)
 add_suite(viewer isomarch_viewer X11::X11 PkgConfig::stb)
