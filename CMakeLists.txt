@@ -20,7 +20,6 @@ find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
 find_package(glm REQUIRED)
-pkg_check_modules(lua REQUIRED IMPORTED_TARGET lua5.4-c++)  # The C++ build, whose errors unwind the stack.
 
 include(cmake/Embed.cmake)
 
@@ -28,7 +27,6 @@ include(cmake/Embed.cmake)
 add_subdirectory(assets)
 add_subdirectory(kernels)
 add_subdirectory(scene)
-target_link_libraries(isomarch_scene PRIVATE PkgConfig::lua)
 add_subdirectory(app)
 
 if(ISOMARCH_TESTS)

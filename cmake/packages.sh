@@ -37,9 +37,12 @@ test_packages=(
 )
 
 install_missing() {
-  local package missing=() as_root=()
+  local package states missing=() as_root=()
+  # Other systems have no apt: there CMake names what is missing.
+  command -v apt-get >/dev/null || return 0
+  states=$(dpkg-query -W -f '<${Package} ${db:Status-Status}>' "$@" 2>/dev/null) || true
   for package; do
-    [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || missing+=("$package")
+    [[ $states == *"<$package installed>"* ]] || missing+=("$package")
   done
   ((${#missing[@]} > 0)) || return 0
   echo "Installing ${missing[*]}" >&2
@@ -50,6 +53,7 @@ install_missing() {
     }
     as_root=(sudo)
   fi
-  "${as_root[@]}" apt-get update -qq >&2
+  # One unreachable source, perhaps of other software, need not stop the installation.
+  "${as_root[@]}" apt-get update -qq >&2 || true
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
 }

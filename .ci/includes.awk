@@ -1,0 +1,29 @@
+# Checks that includes point one way. Takes paths from the root of the checkout.
+
+BEGIN {
+  # Each layer may include itself and those before it.
+  layers = split("assets kernels scene app/render app/output app/viewer app/cli tests", layer)
+}
+
+function rank(path, i) {
+  for (i = 1; i <= layers; i++) if (index(path, layer[i] "/") == 1) return i
+  return 0
+}
+
+function refuse(reason) {
+  print FILENAME ":" FNR ": " reason
+  failed = 1
+}
+
+FNR == 1 && !rank(FILENAME) { refuse("this folder is not among the layers in .ci/includes.awk") }
+
+/^[ \t]*#[ \t]*include/ && match($0, /["<][^">]+/) {
+  header = substr($0, RSTART + 1, RLENGTH - 1)
+  if (header ~ /\.\.\//) refuse(header " must be named from the root")
+  if (rank(header) > rank(FILENAME)) refuse(header " lies in a higher layer")
+  if (header ~ /^(Open)?CL\// && rank(FILENAME) < rank("app/render/")) refuse("OpenCL belongs in app/")
+  if (header ~ /^(GL|EGL|GLFW|glad|X11)\/|imgui/ && FILENAME !~ /^(app|tests)\/viewer\//)
+    refuse(header " belongs in the viewer")
+}
+
+END { exit failed }
