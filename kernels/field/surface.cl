@@ -14,15 +14,14 @@ typedef struct {
 /// The point within the warps that are open, and the images there of the scene's axes.
 typedef struct {
   float3 point;
-  float3 axes[3];
+  float3 x, y, z;
 } Chart;
 
 FUNCTION Chart warp_chart(Records record, uint flags, Chart chart) {
   const float3 outer_point = chart.point;
-  for (int axis = 0; axis < 3; ++axis) {
-    const Segment warped = enter_warp(record, flags, (Segment){outer_point, chart.axes[axis], 0.0f}, 0.0f).segment;
-    chart.point = warped.start;
-    chart.axes[axis] = warped.direction;
+  for (int axis = 0; axis < 3; ++axis) {  // Each axis takes its turn as x.
+    const Segment warped = enter_warp(record, flags, (Segment){outer_point, chart.x, 0.0f}, 0.0f).segment;
+    chart = (Chart){warped.start, chart.y, chart.z, warped.direction};
   }
   return chart;
 }
@@ -91,7 +90,7 @@ FUNCTION void copy_sample(Sample* to, const Sample* from) {
 FUNCTION void sample_field(Records records, Tape tape, float3 p, float resolution, Sample* result) {
   clear_sample(result, 0);
   Sample stack[SCENE_GROUP_DEPTH];
-  Chart chart = {p, {vec3(1.0f, 0.0f, 0.0f), vec3(0.0f, 1.0f, 0.0f), vec3(0.0f, 0.0f, 1.0f)}};
+  Chart chart = {p, vec3(1.0f, 0.0f, 0.0f), vec3(0.0f, 1.0f, 0.0f), vec3(0.0f, 0.0f, 1.0f)};
   Chart unwarped[SCENE_WARPS != 0 ? WARP_DEPTH : 1];
   float3 points[SCENE_WARPS != 0 ? WARP_DEPTH + 1 : 1];
   points[0] = p;
@@ -138,7 +137,7 @@ FUNCTION void sample_field(Records records, Tape tape, float3 p, float resolutio
       }
       const float3 gradient = outer_gradient(record, flags, probe.xyz);
       probe.xyz = SCENE_WARPS != 0
-                      ? vec3(dot(gradient, chart.axes[0]), dot(gradient, chart.axes[1]), dot(gradient, chart.axes[2]))
+                      ? vec3(dot(gradient, chart.x), dot(gradient, chart.y), dot(gradient, chart.z))
                       : gradient;
       operand.probe = (flags & WORD_NEGATED) ? -probe : probe;
       if (is_displace(kind)) {
