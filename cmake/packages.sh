@@ -16,6 +16,7 @@ build_packages=(
   libisal-dev
   liblua5.4-dev
   libopenexr-dev
+  libopengl-dev
   libstb-dev
   ninja-build
   ocl-icd-opencl-dev
