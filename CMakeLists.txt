@@ -28,9 +28,10 @@ add_subdirectory(assets)
 add_subdirectory(kernels)
 add_subdirectory(scene)
 add_subdirectory(app)
-include(cmake/Package.cmake)
 
 if(ISOMARCH_TESTS)
   enable_testing()
   add_subdirectory(tests)
 endif()
+
+include(cmake/Package.cmake)

@@ -3,6 +3,9 @@
 function(embed_files target)
   cmake_parse_arguments(arg "" "HEADER;FUNCTION" "FILES" ${ARGN})
   set(index 0)
+  foreach(name paths data lookup)  # A function inherits its caller's variables.
+    set(${name} "")
+  endforeach()
   foreach(file IN LISTS arg_FILES)
     get_filename_component(path ${file} ABSOLUTE BASE_DIR ${PROJECT_SOURCE_DIR})
     list(APPEND paths ${path})
