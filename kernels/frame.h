@@ -27,6 +27,7 @@ enum {
   FRAME_ONE_SHOT = 1 << 4,     // The first sample goes straight to 8-bit pixels, and no sums are kept.
   FRAME_CATCHER = 1 << 5,      // The scene has a shadow catcher.
   FRAME_GLASS = 1 << 6,        // The second grid holds what is opaque.
+  FRAME_DITHER = 1 << 7,       // A gradient fills the background, and would show bands.
 };
 
 typedef struct {
@@ -72,20 +73,26 @@ typedef struct {
   uint padding[3];
 } Lights;
 
+/// Noise is measured as the difference between two halves of the samples, which, unlike their spread, credits them for
+/// being stratified. *Alternating* sums take each sample with the sign of its half.
+///
 /// The planes of the film, each a float4 for every pixel. Modes other than `path` have only the first.
 enum {
   FILM_COLOR,     // Sums of premultiplied colour, and of alpha.
-  FILM_MOMENTS,   // Samples taken, the sum of squared brightness, the row of the shape first seen, is it finished.
+  FILM_MOMENTS,   // Samples taken, the alternating sum of brightness, the row of the shape first seen, is it finished.
   FILM_ALBEDO,    // Sums of albedo and of coverage.
   FILM_NORMAL,    // Sums of the normal and of depth.
   FILM_POSITION,  // Sums of the position, and of the pixel's width there.
-  FILM_SHADOW,    // On a shadow catcher: sums of the light lost, of its square, and of the light without objects.
+  FILM_SHADOW,    // On a shadow catcher: sums of the light lost and of that without objects, then alternating ones.
   FILM_BEHIND,    // Sums of the background behind a shadow catcher, and of its coverage.
   FILM_PLANES,
 };
 
 /// The sides of the table of microfacet albedos.
 enum { ALBEDO_ANGLES = 32, ALBEDO_ROUGHNESSES = 16, ALBEDO_IORS = 12 };
+
+/// The Thue-Morse sequence, whose halves are each well spread.
+FUNCTION float half_sign(uint sample) { return popcount(sample) % 2 == 0 ? 1.0f : -1.0f; }
 
 END_PORTABLE
 

@@ -8,39 +8,38 @@
 
 /// Light that has scattered is limited to this many times display white, which stops fireflies.
 #define BRIGHTEST_INDIRECT 24.0f
-/// After a matte bounce, mirrors and glass are at least this rough, so that their caustics can be found by sampling
+/// After a rough bounce, mirrors and glass are as rough, up to this, so that their caustics can be found by sampling
 /// the lights (Kaplanyan and Dachsbacher, "Path Space Regularization", 2013).
-#define ROUGHNESS_AFTER_MATTE 0.25f
+#define MOST_BLUR 0.35f
 /// How fast the detail that a scattered ray resolves coarsens with distance.
 #define SCATTERED_SPREAD 2e-4f
 /// A few rays graze a surface for thousands of steps, and hold up their whole warp. After a matte bounce, a ray goes
 /// on past this many steps only by Russian roulette.
-#ifndef PATIENCE
 #define PATIENCE 128
-#endif
 
 enum {
   PATH_ENDS = 1 << 0,
   PATH_SHADOW = 1 << 1,  // Its ray is a shadow ray.
   PATH_MET_OPAQUE = 1 << 2,
-  PATH_MET_MATTE = 1 << 3,
   /// Shadow rays from opaque surfaces to lamps go straight through glass, since a small lamp could otherwise light
   /// nothing in or behind it. A path that follows them through the glass must not count those lamps again.
-  PATH_LAMPS_COUNTED = 1 << 4,
-  PATH_ON_CATCHER = 1 << 5,  // Its light only measures a shadow.
-  SHADOW_PASSES_GLASS = 1 << 6,
+  PATH_LAMPS_COUNTED = 1 << 3,
+  PATH_ON_CATCHER = 1 << 4,  // Its light only measures a shadow.
+  SHADOW_PASSES_GLASS = 1 << 5,
 };
 
 typedef struct {
-  Ray ray;  // The one to trace now.
+  Ray ray;                             // The one to trace now.
   float3 next_origin, next_direction;  // Of the path's own ray, while the shadow ray is traced.
-  float3 shadow_light;  // What the shadow ray adds if it arrives.
-  uint shadow_shape;    // What it must hit, if anything.
+  float3 shadow_light;                 // What the shadow ray adds if it arrives.
+  float3 entry_normal;                 // Of the glass face that it passed last.
+  uint shadow_shape;                   // What it must hit, if anything.
   float3 throughput;
   float3 light;
   float3 absorption;  // Of the glass that it entered last.
   Receiver last;
   float density;
+  float blur;        // The least roughness from here on.
   float unshadowed;  // With PATH_ON_CATCHER: the light that there would be without objects.
   uint flags;
   int opaque_hits, glass_hits;
@@ -51,12 +50,12 @@ typedef struct {
 typedef struct {
   GLOBAL float4* sums;
   int stride;
-  bool first_sample;
+  uint sample;
 } Pixel;
 
 FUNCTION void add_to_film(Pixel pixel, int plane, float4 value) {
   GLOBAL float4* sum = pixel.sums + plane * pixel.stride;
-  *sum = pixel.first_sample ? value : *sum + value;
+  *sum = pixel.sample == 0 ? value : *sum + value;
 }
 
 FUNCTION float brightness(float3 color) { return (color.x + color.y + color.z) / 3.0f; }
@@ -68,19 +67,21 @@ FUNCTION void add_light(Path* path, __constant Frame* frame, float3 light, int d
       light * (scattered ? min(BRIGHTEST_INDIRECT / (frame->background.w * max3(light) + SLIVER), 1.0f) : 1.0f);
 }
 
-/// A Gaussian of σ = 0.4 pixels, cut off at 3σ, sampled so that every sample has the same weight.
-FUNCTION float2 sample_pixel_filter(float2 u) {
-  return 0.4f * sqrt(-2.0f * log(1.0f - 0.9889f * u.x)) * on_circle(u.y);
+/// A Gaussian of σ = 0.4 pixels, cut off at 3σ, sampled so that every sample has the same weight. The samples lie on a
+/// sunflower spiral that starts at the centre. All pixels share it, which keeps edges free of noise.
+FUNCTION float2 sample_pixel_filter(uint sample) {
+  const float2 u = convert_float2((uint2)(reverse_bits(sample), sample * 0x9e3779b9u) >> 8) * 0x1p-24f;
+  return 0.4f * sqrt(max(-2.0f * log(1.0f - 0.9889f * u.x), 0.0f)) * on_circle(u.y);
 }
 
-FUNCTION void start_path(Path* path, __constant CameraRays* camera, __constant Frame* frame, int x, int y, uint sample) {
+FUNCTION void start_path(Path* path, __constant CameraRays* camera, __constant Frame* frame, int x, int y,
+                         uint sample) {
   path->light = path->absorption = (float3)(0.0f);
-  path->unshadowed = 0.0f;
+  path->unshadowed = path->blur = 0.0f;
   path->flags = path->opaque_hits = path->glass_hits = 0;
-  path->sampler = make_sampler(frame->origin_x + x, frame->origin_y + y, frame->seed, sample);
-  const float2 offset = frame->samples > 1 ? sample_pixel_filter(draw_pair(&path->sampler)) : (float2)(0.0f);
+  path->sampler = make_sampler(frame->origin_x + x, frame->origin_y + y, frame->seed, sample, frame->samples);
   const float2 lens = camera->aperture > 0.0f ? sample_disc(draw_pair(&path->sampler)) : (float2)(0.0f);
-  path->ray = camera_ray(camera, pixel_centre(camera, x, y) + offset, lens);
+  path->ray = camera_ray(camera, pixel_centre(camera, x, y) + sample_pixel_filter(sample), lens);
   path->throughput = (float3)(1.0f);
 }
 
@@ -107,7 +108,8 @@ FUNCTION float glass_share(const Material* material) {
 /// Beer's law along a ray inside a solid.
 FUNCTION float3 transmittance(const Path* path, Hit hit, const Surface* surface) {
   const bool leaves_glass = hit.tape != 0 && hit.side == FROM_INSIDE && glass_share(&surface->material) > 0.0f;
-  return exp(-min((leaves_glass ? surface->material.absorption.xyz : path->absorption) * (hit.t - path->ray.t_min), 80.0f));
+  return exp(
+      -min((leaves_glass ? surface->material.absorption.xyz : path->absorption) * (hit.t - path->ray.t_min), 80.0f));
 }
 
 FUNCTION void take_next_ray(Path* path, float horizon) {
@@ -123,15 +125,18 @@ FUNCTION void end_shadow_ray(Path* path, __constant Frame* frame, Hit hit, const
   if (SCENE_GLASS && hit.tape != 0 && (path->flags & SHADOW_PASSES_GLASS) && glass_share(material) > 0.0f) {
     const float3 direction = path->ray.direction;
     const float cosine = -dot(direction, surface->normal);
-    // Some of the light that a curved surface would bend away is taken too, which gives the shadow its dark rim.
-    const float passed = (1.0f - fresnel(fabs(cosine), material->optics.y)) * sqrt(sqrt(fabs(cosine)));
+    // Where it leaves by a face that is not parallel to the last, light would bend away: the shadow's dark rim.
+    const float unbent = hit.side == FROM_INSIDE ? 0.5f + 0.5f * dot(path->entry_normal, surface->normal) : 1.0f;
+    const float passed = (1.0f - fresnel(fabs(cosine), material->optics.y)) * unbent;
+    path->entry_normal = surface->normal;
     path->shadow_light *= sqrt(material->color.xyz) * (glass_share(material) * passed);
     path->ray = leave_surface(surface, direction, path->ray.t_max - hit.t, FROM_EITHER);
     if (cosine > 0.0f && max3(path->shadow_light) * frame->background.w > 1e-4f && ++path->glass_hits < 64) return;
   }
   take_next_ray(path, horizon);
   if (path->shadow_shape != 0 ? hit.tape != 0 && surface->row == path->shadow_shape : hit.tape == 0) {
-    add_light(path, frame, path->shadow_shape != 0 ? path->shadow_light * material->emission.xyz : path->shadow_light, 1);
+    add_light(path, frame, path->shadow_shape != 0 ? path->shadow_light * material->emission.xyz : path->shadow_light,
+              1);
   }
 }
 
@@ -147,7 +152,7 @@ FUNCTION void record_guides(Path* path, Pixel pixel, const Lighting* lighting, _
   add_to_film(pixel, FILM_POSITION,
               met ? with_w(surface->position, surface->resolution / PIXEL_RESOLUTION) : (float4)(0.0f));
   GLOBAL float4* moments = pixel.sums + FILM_MOMENTS * pixel.stride;
-  if (pixel.first_sample) *moments = vec4(0.0f, 0.0f, row_as_float(0), 0.0f);
+  if (pixel.sample == 0) *moments = vec4(0.0f, 0.0f, row_as_float(0), 0.0f);
   if (met && float_as_row(moments->z) == 0) moments->z = row_as_float(surface->row);
   if (frame->flags & FRAME_CATCHER) {
     add_to_film(pixel, FILM_BEHIND,
@@ -169,7 +174,8 @@ FUNCTION void gather(Path* path, const Lighting* lighting, __constant Frame* fra
     if (hit.tape == 0) light += sky;
   }
   if (hit.tape != 0 && max3(surface->material.emission.xyz) > 0.0f) {
-    light += surface->material.emission.xyz * gather_shape(lighting, path->last, direction, path->density, surface->row);
+    light +=
+        surface->material.emission.xyz * gather_shape(lighting, path->last, direction, path->density, surface->row);
   }
   add_light(path, frame, path->throughput * light, 1);
 }
@@ -188,10 +194,7 @@ FUNCTION void scatter(Path* path, const Lighting* lighting, __constant Frame* fr
     return;
   }
   if (SCENE_GLASS && !glass) material->facets.y /= max(1.0f - glass_share(material), 1e-6f);
-  if (path->flags & PATH_MET_MATTE) {
-    material->facets.x = max(material->facets.x, ROUGHNESS_AFTER_MATTE);
-    material->optics.w = 0.0f;
-  }
+  material->facets.xz = max(vec2(material->facets.x, COAT_ROUGHNESS), path->blur);
   if (!glass) path->flags = (path->flags | PATH_MET_OPAQUE) & ~PATH_LAMPS_COUNTED;
 
   // At a silhouette the normal can turn a little away from the ray.
@@ -213,6 +216,7 @@ FUNCTION void scatter(Path* path, const Lighting* lighting, __constant Frame* fr
   path->ray = leave_surface(surface, light.direction, min(distance, horizon), SCENE_GLASS ? FROM_EITHER : hit.side);
   if (max3(path->shadow_light) > 0.0f && !counted) {
     path->shadow_shape = light.shape;
+    path->entry_normal = -light.direction;
     path->flags =
         (path->flags & ~SHADOW_PASSES_GLASS) | PATH_SHADOW | (light.is_lamp && !glass ? SHADOW_PASSES_GLASS : 0);
   }
@@ -225,7 +229,7 @@ FUNCTION void scatter(Path* path, const Lighting* lighting, __constant Frame* fr
   path->next_direction = unit(from_axes(axes, in));
   path->next_origin = leaving_point(surface, path->next_direction);
   if (!(path->flags & PATH_SHADOW)) take_next_ray(path, horizon);
-  if (alpha > 0.1f) path->flags |= PATH_MET_MATTE;
+  path->blur = max(path->blur, min(sqrt(alpha), MOST_BLUR));
   if (in.z < 0.0f) {
     path->absorption = material->absorption.xyz;
     if (path->flags & PATH_MET_OPAQUE) path->flags |= PATH_LAMPS_COUNTED;
@@ -233,8 +237,7 @@ FUNCTION void scatter(Path* path, const Lighting* lighting, __constant Frame* fr
 
   // Russian roulette, once the light that shapes the picture most has been gathered.
   const float survival = min(max3(path->throughput) * (path->opaque_hits + path->glass_hits > 1 ? 1.5f : FAR), 1.0f);
-  if (draw_one(&path->sampler) >= survival)
-    path->flags |= PATH_ENDS;
+  if (draw_one(&path->sampler) >= survival) path->flags |= PATH_ENDS;
   path->throughput /= survival + SLIVER;
 }
 
@@ -243,10 +246,10 @@ FUNCTION void finish_path(const Path* path, Pixel pixel, __constant Frame* frame
   const float3 light = all(isfinite(path->light)) ? min(path->light, 1e15f) : (float3)(0.0f);
   add_to_film(pixel, FILM_COLOR, caught ? (float4)(0.0f) : with_w(light, alpha));
   if (frame->flags & FRAME_CATCHER) {
-    const float lost = path->unshadowed - brightness(light);
-    add_to_film(pixel, FILM_SHADOW, caught ? vec4(lost, lost * lost, path->unshadowed, 0.0f) : (float4)(0.0f));
+    const float2 sums = vec2(path->unshadowed - brightness(light), path->unshadowed);
+    add_to_film(pixel, FILM_SHADOW, caught ? (float4)(sums, sums * half_sign(pixel.sample)) : (float4)(0.0f));
   }
-  pixel.sums[FILM_MOMENTS * pixel.stride].xy += vec2(1.0f, caught ? 0.0f : square(brightness(light)));
+  pixel.sums[FILM_MOMENTS * pixel.stride].xy += vec2(1.0f, caught ? 0.0f : brightness(light) * half_sign(pixel.sample));
 }
 
 /// Adds the samples [first_sample, end_sample) to the rows from `first_row` on.
@@ -264,10 +267,10 @@ __kernel void draw(SCENE_PARAMETERS, GLOBAL float4* film, GLOBAL const float4* a
   path.flags = PATH_ENDS;
   float alpha = 0.0f;
   for (uint sample = first_sample; sample < end_sample;) {
-    pixel.first_sample = sample == 0;
+    pixel.sample = sample;
     if ((path.flags & (PATH_ENDS | PATH_SHADOW)) == PATH_ENDS) start_path(&path, camera, frame, x, y, sample);
     const bool shadow = path.flags & PATH_SHADOW;
-    const bool impatient = (path.flags & PATH_MET_MATTE) && (!shadow || path.opaque_hits > 1);
+    const bool impatient = path.blur == MOST_BLUR && (!shadow || path.opaque_hits > 1);
     path.ray.most_steps = impatient ? min(PATIENCE / (draw_one(&path.sampler) + 1e-3f), (float)MOST_STEPS) : MOST_STEPS;
     bool inside;
     const Hit hit = intersect_scene(world, frame, path.ray, &inside);
@@ -284,8 +287,8 @@ __kernel void draw(SCENE_PARAMETERS, GLOBAL float4* film, GLOBAL const float4* a
       path.throughput *= passed;
       if (is_camera_ray(&path)) {
         record_guides(&path, pixel, &lighting, camera, frame, hit, &surface);
-        const float4 seen =
-            hit.tape != 0 ? with_w(surface.material.emission.xyz, 1.0f) : background_light(&lighting, frame, path.ray.direction);
+        const float4 seen = hit.tape != 0 ? with_w(surface.material.emission.xyz, 1.0f)
+                                          : background_light(&lighting, frame, path.ray.direction);
         path.light = seen.xyz * passed;
         alpha = seen.w;
       } else {

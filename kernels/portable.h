@@ -47,6 +47,7 @@ using vec4 = float4;
 using glm::clamp, glm::max, glm::min, glm::mix;
 using std::acos, std::atan2, std::copysign, std::cos, std::exp, std::fabs, std::floor, std::log, std::pow, std::sin,
     std::sqrt;
+using std::popcount;
 
 inline float2 fabs(float2 v) { return glm::abs(v); }
 inline float3 fabs(float3 v) { return glm::abs(v); }
@@ -80,7 +81,8 @@ FUNCTION float2 cos_sin(float angle) {
   const float turns = angle * (0.5f / PI_F);
   const float x = (turns - floor(turns + 0.5f)) * PI_F;  // Half the angle, where Taylor's series is short.
   const float y = x * x;
-  const float s = x * (1.0f - y * (1.0f / 6 - y * (1.0f / 120 - y * (1.0f / 5040 - y * (1.0f / 362880 - y * 2.47e-8f)))));
+  const float s =
+      x * (1.0f - y * (1.0f / 6 - y * (1.0f / 120 - y * (1.0f / 5040 - y * (1.0f / 362880 - y * 2.47e-8f)))));
   const float c = 1.0f - y * (0.5f - y * (1.0f / 24 - y * (1.0f / 720 - y * (1.0f / 40320 - y * 2.705e-7f))));
   return vec2(c * c - s * s, 2.0f * s * c);
 }

@@ -92,7 +92,7 @@ __kernel void draw(SCENE_PARAMETERS, GLOBAL float4* film, GLOBAL uchar4* pixels,
         camera_ray(camera, pixel_centre(camera, x, y) + sample_offset(sample, frame->samples), (float2)(0.0f));
     const float4 color = trace_preview(world, &lighting, frame, &ray);
     if (frame->flags & FRAME_ONE_SHOT) {
-      pixels[index] = display_pixel(frame, color);
+      pixels[index] = display_pixel(frame, color, 0.5f);
     } else {
       film[index] = sample > 0 ? film[index] + color : color;
     }

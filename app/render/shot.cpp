@@ -39,7 +39,9 @@ CameraRays camera_rays(const Shot& shot, const Geometry& geometry) {
 
 Frame frame_parameters(const Shot& shot, const Scene& scene) {
   const RenderSettings& settings = shot.settings;
-  const std::optional<Vec3>& background = scene.lighting.environment.background;
+  const Environment& environment = scene.lighting.environment;
+  const std::optional<Vec3>& background = environment.background;
+  const bool shows_gradient = environment.sky != environment.ground && !background && !settings.transparent;
   const auto flag = [](bool condition, uint bit) { return condition ? bit : 0; };
   const Region region = shot.film_region();
   return {.background = float4(background.value_or(Vec3(0)), std::exp2(settings.exposure)),
@@ -52,7 +54,8 @@ Frame frame_parameters(const Shot& shot, const Scene& scene) {
                    flag(settings.transparent || background, FRAME_TRANSPARENT) |
                    flag(!settings.transparent && background, FRAME_BACKDROP) |
                    flag(shot.is_one_shot(), FRAME_ONE_SHOT) | flag(scene.geometry.has_shadow_catcher, FRAME_CATCHER) |
-                   flag(!scene.geometry.opaque.words.empty(), FRAME_GLASS),
+                   flag(!scene.geometry.opaque.words.empty(), FRAME_GLASS) |
+                   flag(settings.mode == Mode::Path && shows_gradient, FRAME_DITHER),
           .samples = static_cast<uint>(settings.sample_count()),
           .bounces = static_cast<uint>(settings.bounces),
           .seed = settings.seed};

@@ -57,7 +57,8 @@ enum { STEP_GOES_ON, STEP_LEAVES, STEP_HITS };
 FUNCTION int march_step(Records records, Tape tape, const Ray* ray, Leg* leg, Hit* hit) {
   const float remaining = leg->end - leg->t;
   const float length = min(leg->stretch, remaining);
-  const float resolution = ray_resolution(ray, leg->t);
+  // A ray that has grazed surfaces for hundreds of steps settles for less, down to a whole pixel.
+  const float resolution = ray_resolution(ray, leg->t) * min(1.0f + square(hit->steps / 192.0f), 20.0f);
   const Segment segment = {ray->origin + ray->direction * leg->t, ray->direction, 0.0f};
   const Bound bound = bound_field(records, tape, hit->side & FROM_INSIDE, segment, length, resolution, hit->tolerance);
   const float here = bound.line.x;
@@ -82,10 +83,10 @@ FUNCTION int march_step(Records records, Tape tape, const Ray* ray, Leg* leg, Hi
     return STEP_HITS;
   }
   leg->last = vec2(leg->t, here);
-  // Where the line is too cautious to allow any progress, a step that the ray cannot resolve does no harm.
-  leg->t = min(leg->t + min(max(safe, min(here, resolution)), bound.valid) + rounding, leg->end);
-  leg->stretch =
-      max(next_stretch(length, min(safe, max(bound.valid, 0.25f * length)), bound.curved), resolution + rounding);
+  // Where the field jumps the line allows no progress, and a step that the ray cannot resolve does no harm.
+  const bool stuck = safe < 1e-6f * here || hit->steps > 256;
+  leg->t = min(leg->t + min(stuck ? max(safe, min(here, resolution)) : safe, bound.valid) + rounding, leg->end);
+  leg->stretch = max(next_stretch(length, min(safe, max(bound.valid, 0.25f * length)), bound.curved), 4.0f * rounding);
   return STEP_GOES_ON;
 }
 

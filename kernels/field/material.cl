@@ -10,7 +10,7 @@ typedef struct {
 #ifdef FULL_MATERIALS
   float4 optics;      // transmission, ior, specular, clearcoat
   float4 absorption;  // w: unused
-  float4 facets;      // roughness, metallic, unused
+  float4 facets;      // roughness, metallic, the coat's roughness, unused
 #endif
 } Material;
 

@@ -19,8 +19,8 @@ FUNCTION float encode_srgb(float linear) {
   return linear <= 0.0031308f ? 12.92f * linear : 1.055f * native_exp2(native_log2(linear) / 2.4f) - 0.055f;
 }
 
-/// Takes premultiplied colour, and gives straight alpha.
-FUNCTION uchar4 display_pixel(__constant Frame* frame, float4 premultiplied) {
+/// Takes premultiplied colour, and gives straight alpha. `rounding` is 0.5 for the nearest level.
+FUNCTION uchar4 display_pixel(__constant Frame* frame, float4 premultiplied, float rounding) {
   float alpha = clamp(premultiplied.w, 0.0f, 1.0f);
   float3 color = alpha > 0.0f ? max(premultiplied.xyz, 0.0f) / alpha : (float3)(0.0f);
   if (!(frame->flags & FRAME_RAW)) {
@@ -32,5 +32,5 @@ FUNCTION uchar4 display_pixel(__constant Frame* frame, float4 premultiplied) {
     }
     color = vec3(encode_srgb(color.x), encode_srgb(color.y), encode_srgb(color.z));
   }
-  return convert_uchar4(min(with_w(color, alpha), 1.0f) * 255.0f + 0.5f);
+  return convert_uchar4(min(with_w(color, alpha), 1.0f) * 255.0f + with_w((float3)(rounding), 0.5f));
 }

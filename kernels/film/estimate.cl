@@ -4,7 +4,7 @@
 
 typedef struct {
   float4 color;    // Premultiplied.
-  float variance;  // Of that mean's brightness, after exposure. Unknown after one sample.
+  float variance;  // Of that mean's brightness, after exposure: a rough guess, and 0 after one sample.
   float samples;
 } Estimate;
 
@@ -13,18 +13,19 @@ FUNCTION Estimate estimate_pixel(__constant Frame* frame, GLOBAL const float4* f
   const float2 moments = film[FILM_MOMENTS * stride + index].xy;
   const float samples = moments.x;
   Estimate estimate = {film[FILM_COLOR * stride + index] / samples, 0.0f, samples};
-  const float spread = max(moments.y / samples - square(dot(estimate.color.xyz, (float3)(1.0f / 3.0f))), 0.0f);
-  estimate.variance = min(spread * square(frame->background.w), FAR);
+  // With an odd count, one half has a sample more.
+  const float surplus = (uint)samples % 2 == 1 ? half_sign((uint)samples - 1) : 0.0f;
+  const float difference = (moments.y - surplus * dot(estimate.color.xyz, (float3)(1.0f / 3.0f))) / samples;
+  estimate.variance = square(min(fabs(difference) * frame->background.w, 1e9f));
   if (frame->flags & FRAME_CATCHER) {
     // A shadow is the share of the light that objects take from the catcher. It darkens what lies behind.
     const float4 sums = film[FILM_SHADOW * stride + index];
     const float4 behind = film[FILM_BEHIND * stride + index] / samples;
-    const float shadow = clamp(sums.x / (sums.z + SLIVER), 0.0f, 1.0f);
+    const float shadow = clamp(sums.x / (sums.y + SLIVER), 0.0f, 1.0f);
     estimate.color +=
         with_w(behind.xyz * (1.0f - shadow), behind.w * ((frame->flags & FRAME_TRANSPARENT) ? shadow : 1.0f));
-    estimate.variance += min(max(sums.y * samples - sums.x * sums.x, 0.0f) / (sums.z * sums.z + SLIVER), 1.0f);
+    estimate.variance += min(square((sums.z - shadow * sums.w) / (sums.y + SLIVER)), 1.0f);
   }
-  estimate.variance /= max(samples - 1.0f, 1.0f);
   return estimate;
 }
 

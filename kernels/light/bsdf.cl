@@ -79,7 +79,7 @@ typedef struct {
   float eta;            // 0 if it is opaque
   float3 body;          // Opaque: the diffuse albedo. Glass: the tint of what passes.
   float3 facing, edge;  // Opaque: the facets' reflectance at 0° and 90°. Glass: `facing` weighs all its light.
-  float coat;
+  float coat, coat_alpha;
   float coat_chance, facet_chance;  // The latter among the samples that the coat leaves.
 } Bsdf;
 
@@ -91,6 +91,7 @@ FUNCTION Bsdf make_bsdf(const Material* material, float3 out, bool glass, bool f
   const float ior = max(material->optics.y, 1.0001f);  // At 1 a refraction has no half vector.
   Bsdf bsdf = {out, ggx_alpha(roughness), 0.0f};
   bsdf.coat = from_inside && glass ? 0.0f : material->optics.w;
+  bsdf.coat_alpha = ggx_alpha(material->facets.z);
   const float coat_albedo = bsdf.coat * mix(COAT_REFLECTANCE, 1.0f, schlick_weight(out.z));
   bsdf.coat_chance = bsdf.coat > 0.0f ? clamp(2.0f * coat_albedo, 0.15f * bsdf.coat, 0.9f) : 0.0f;
   if (glass) {
@@ -144,7 +145,7 @@ FUNCTION float4 evaluate_bsdf(const Bsdf* bsdf, float3 in) {
   float4 sum = with_w(reflectance, bsdf->facet_chance) * facets;
   if (!glass) sum += with_w(bsdf->body, 1.0f - bsdf->facet_chance) * (in.z / PI_F);
   if (bsdf->coat > 0.0f) {
-    const float alpha = ggx_alpha(COAT_ROUGHNESS);
+    const float alpha = bsdf->coat_alpha;
     sum.w *= 1.0f - bsdf->coat_chance;
     sum += with_w((float3)(bsdf->coat * mix(COAT_REFLECTANCE, 1.0f, grazing) * ggx_unshadowed(out, in, alpha)),
                   bsdf->coat_chance) *
@@ -160,7 +161,7 @@ FUNCTION float3 sample_bsdf(const Bsdf* bsdf, float2 u, float lobe, float* alpha
     *alpha = 1.0f;
     return (float3)(sample_disc(u), sqrt(1.0f - u.x));
   }
-  *alpha = coat ? ggx_alpha(COAT_ROUGHNESS) : bsdf->alpha;
+  *alpha = coat ? bsdf->coat_alpha : bsdf->alpha;
   const float3 h = sample_visible_normal(bsdf->out, *alpha, u);
   const bool passes = !coat && bsdf->eta > 0.0f && lobe >= fresnel(dot(bsdf->out, h), bsdf->eta);
   const float3 in = passes ? refract(bsdf->out, h, bsdf->eta) : reflect(bsdf->out, h);

@@ -29,8 +29,19 @@ FUNCTION uint scramble(uint x, uint seed) {
   return x ^ x * 0x53a22864u;
 }
 
-FUNCTION Sampler make_sampler(uint x, uint y, uint seed, uint sample) {
-  return (Sampler){reverse_bits(sample), mix_bits(x + (y << 16) + mix_bits(seed))};
+/// Six bits, each moved to twice its place.
+FUNCTION uint spread_bits(uint x) {
+  x = (x & 15u) | (x & 48u) << 4;
+  x = (x | x << 2) & 0x333u;
+  return (x | x << 1) & 0x555u;
+}
+
+/// The pixels of a 64×64 block share one sequence, in Z order. Neighbours' errors then cancel, which leaves little
+/// that the eye or the denoiser cannot average away (Ahmed and Wonka, "Screen-Space Blue-Noise Diffusion of Monte
+/// Carlo Sampling Error via Hierarchical Ordering of Pixels", 2020).
+FUNCTION Sampler make_sampler(uint x, uint y, uint seed, uint sample, uint samples) {
+  const uint index = (spread_bits(x & 63) | spread_bits(y & 63) << 1) << (32 - clz(samples - 1)) | sample;
+  return (Sampler){reverse_bits(index), mix_bits((x >> 6) + (y >> 6 << 16) + mix_bits(seed))};
 }
 
 FUNCTION float2 draw_pair(Sampler* sampler) {

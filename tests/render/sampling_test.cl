@@ -3,11 +3,12 @@
 
 // Each kernel writes a sampled direction for even work-items, and for odd ones the density of the direction given.
 
-FUNCTION Sampler independent_sampler() { return make_sampler(get_global_id(0), 0, get_global_id(0) >> 16, 0); }
+FUNCTION Sampler independent_sampler() { return (Sampler){0, mix_bits(get_global_id(0))}; }
 
 __kernel void sample_material(GLOBAL float4* rows, GLOBAL const float4* table, float4 optics, float roughness,
                               float metallic, float cosine, int inside) {
-  const Material material = {.color = (float4)(0.6f), .optics = optics, .facets = vec4(roughness, metallic, 0.0f, 0.0f)};
+  const Material material = {
+      .color = (float4)(0.6f), .optics = optics, .facets = vec4(roughness, metallic, 0.0f, 0.0f)};
   const Bsdf bsdf =
       make_bsdf(&material, vec3(sqrt(1.0f - cosine * cosine), 0.0f, cosine), optics.x > 0.0f, inside, table);
   Sampler sampler = independent_sampler();
