@@ -1,5 +1,6 @@
 #include "scene/csv_reader.hpp"
 
+#include "scene/limits.hpp"
 #include "scene/text_file.hpp"
 
 #include <fmt/core.h>
@@ -10,7 +11,6 @@
 namespace isomarch {
 namespace {
 
-constexpr size_t most_columns = 16'384;  // As many as a spreadsheet has.
 constexpr size_t sampled_rows = 50;
 
 struct Row {
@@ -31,8 +31,8 @@ class Rows {
       row.cells.clear();
       row.line = at_.line;
       do {
-        if (row.cells.size() == most_columns)
-          throw SceneError(at_, fmt::format("the limit is {} columns", most_columns));
+        if (row.cells.size() == limits::csv_columns)
+          throw SceneError(at_, fmt::format("the limit is {} columns", limits::csv_columns));
         row.cells.push_back(cell());
       } while (skip(separator_));
       skip('\r');

@@ -17,11 +17,15 @@
 namespace isomarch {
 namespace {
 
-EnvironmentImage allocate(long width, long height) {
+constexpr const char* damaged = "it is damaged or cut short";
+
+/// A header may promise gigabytes that the file does not hold, which must not be allocated.
+EnvironmentImage allocate(long width, long height, bool is_complete) {
   if (width < 1 || height < 1 || std::max(width, 2 * height) > limits::environment_width) {
     throw std::runtime_error(fmt::format("it is {}×{}; the limit is {}×{}", width, height, limits::environment_width,
                                          limits::environment_width / 2));
   }
+  if (!is_complete) throw std::runtime_error(damaged);
   return {static_cast<int>(width), static_cast<int>(height), std::vector<glm::vec3>(width * height)};
 }
 
@@ -48,13 +52,14 @@ EnvironmentImage read_hdr(const std::filesystem::path& path) {
   if (stbi_is_hdr(path.c_str()) == 0 || stbi_info(path.c_str(), &width, &height, &channels) == 0) {
     throw std::runtime_error("it is not a Radiance picture");
   }
-  EnvironmentImage image = allocate(width, height);
+  constexpr long most_pixels_a_byte = 16;  // Four runs of two bytes give 127 pixels.
+  const auto most_pixels = most_pixels_a_byte * static_cast<long>(file_size(path));
+  EnvironmentImage image = allocate(width, height, long{width} * height <= most_pixels);
   CheckedStream stream{std::ifstream(path, std::ios::binary)};
   const stbi_io_callbacks callbacks{CheckedStream::read, CheckedStream::skip, CheckedStream::at_end};
   const std::unique_ptr<float, void (*)(void*)> pixels(
       stbi_loadf_from_callbacks(&callbacks, &stream, &width, &height, &channels, 3), stbi_image_free);
-  if (!pixels || stream.overrun || width != image.width || height != image.height)
-    throw std::runtime_error("it is damaged or cut short");
+  if (!pixels || stream.overrun || width != image.width || height != image.height) throw std::runtime_error(damaged);
   std::copy_n(pixels.get(), 3 * image.pixels.size(), &image.pixels[0].x);
   return image;
 }
@@ -62,7 +67,8 @@ EnvironmentImage read_hdr(const std::filesystem::path& path) {
 EnvironmentImage read_exr(const std::filesystem::path& path) {
   Imf::InputFile file(path.c_str());
   const Imath::Box2i window = file.header().dataWindow();
-  EnvironmentImage image = allocate(long{window.max.x} - window.min.x + 1, long{window.max.y} - window.min.y + 1);
+  EnvironmentImage image =
+      allocate(long{window.max.x} - window.min.x + 1, long{window.max.y} - window.min.y + 1, file.isComplete());
   Imf::FrameBuffer buffer;
   int channel = 0;
   for (const char* name : {"R", "G", "B"}) {
@@ -90,6 +96,9 @@ EnvironmentImage read_image(const std::filesystem::path& path) {
 }  // namespace
 
 std::shared_ptr<const EnvironmentImage> load_environment_image(const std::filesystem::path& path, const Place& place) {
+  if (std::ranges::any_of(path.native(), [](unsigned char c) { return c < ' '; })) {
+    throw SceneError(place, R"(environment.image: the name has a control character; write "/" between folders)");
+  }
   using Stamp = std::tuple<std::filesystem::path, std::uintmax_t, std::filesystem::file_time_type>;
   static std::mutex mutex;
   static Stamp last_stamp;

@@ -7,15 +7,13 @@
 #include <cctype>
 #include <charconv>
 #include <cmath>
+#include <map>
 #include <optional>
 
 namespace isomarch {
 namespace {
 
 using namespace device;
-
-constexpr size_t longest_formula = 65'536;
-constexpr int deepest_brackets = 200;
 
 struct SyntaxError : std::runtime_error {
   using std::runtime_error::runtime_error;
@@ -53,10 +51,15 @@ const std::vector<Function>& functions() {
 /// Recursive descent. `^` binds tightest and to the right, so that -x^2 is -(x^2).
 class Parser {
  public:
-  explicit Parser(const Table& formula) : text_(formula["expression"].text()), values_(formula.find("values")) {}
+  explicit Parser(const Table& formula) : text_(formula["expression"].text()) {
+    if (const Value* values = formula.find("values")) {
+      for (const Member& member : values->table().members) values_[member.key] = member.value.number();
+    }
+  }
 
   Expression parse() {
-    if (text_.size() > longest_formula) fail(fmt::format("longer than the limit of {} characters", longest_formula));
+    if (text_.size() > limits::formula_characters)
+      fail(fmt::format("longer than the limit of {} characters", limits::formula_characters));
     Term result = sum();
     if (peek() != '\0') fail(fmt::format("expected an operator, got {}", quote(text_.substr(at_, 12))));
     return std::move(result.code);
@@ -133,7 +136,8 @@ class Parser {
   }
 
   Term power() {
-    if (++depth_ > deepest_brackets) fail(fmt::format("nested deeper than the limit of {}", deepest_brackets));
+    if (++depth_ > limits::formula_nesting)
+      fail(fmt::format("nested deeper than the limit of {}", limits::formula_nesting));
     Term result;
     if (accept('-')) {
       result = negate(power());
@@ -172,11 +176,9 @@ class Parser {
     if (name == "pi") return constant(pi);
     const auto function = std::ranges::find(functions(), name, &Function::name);
     if (function != functions().end()) return call(*function);
+    if (const auto value = values_.find(name); value != values_.end()) return constant(value->second);
     std::vector<std::string_view> known{"x", "y", "z", "pi"};
-    if (values_ != nullptr) {
-      if (const Value* value = values_->table().find(name)) return constant(value->number());
-      for (const Member& member : values_->table().members) known.push_back(member.key);
-    }
+    for (const auto& [other, number] : values_) known.push_back(other);
     for (const Function& other : functions()) known.push_back(other.name);
     at_ -= name.size();
     fail(fmt::format("unknown name {}{}", quote(name), suggestion(name, known)));
@@ -202,7 +204,7 @@ class Parser {
   }
 
   std::string_view text_;
-  const Value* values_;
+  std::map<std::string_view, double> values_;
   size_t at_ = 0;
   int depth_ = 0;
 };

@@ -10,10 +10,25 @@ constexpr size_t file_bytes = size_t{1} << 30;
 constexpr int node_nesting = 20'000;
 /// Shapes in a scene, counting every copy that `mirror`, `array`, `radial`, `shell` and `tube` make.
 constexpr double shapes = 4'000'000;
+/// Nodes of any type, counted likewise.
+constexpr double nodes = 4 * shapes;
 /// Groups open at once, after unions have been flattened and reordered.
 constexpr int open_groups = 32;
 /// How many spacings a `tile`'s children may span along one axis.
 constexpr int tile_overlap = 4;
+/// How often a `bend`'s children may wind round, each way.
+constexpr int bend_turns = 256;
+/// Noises, operators and constants in one graph, counting a shared branch each time that it is used.
+constexpr int noise_parts = 10'000;
+constexpr size_t formula_characters = 65'536;
+constexpr int formula_nesting = 200;
+constexpr size_t csv_columns = 16'384;  // As many as a spreadsheet has.
+/// The longest string in a script. It bounds how long one instruction can run between two looks at the clock.
+constexpr size_t string_bytes = size_t{16} << 20;
+constexpr size_t printed_bytes = size_t{1} << 20;
+constexpr size_t script_files = 1024;
+constexpr size_t parameters = 1000;
+constexpr size_t parameter_name = 100;
 constexpr int environment_width = 16'384;
 constexpr int picture_side = 32'768;
 constexpr size_t picture_pixels = 500'000'000;

@@ -69,7 +69,7 @@ Complaint check_tube(const Table& tube) {
 double count_capsules(const Table& tube) {
   double count = 0;
   for (const Bezier& span : spans(tube)) count += pieces(span);
-  return count;
+  return std::max(count, static_cast<double>(tube["points"].size() - 1));  // Each copy reads repeated points too.
 }
 
 }  // namespace

@@ -87,6 +87,12 @@ bool resembles(const Value& value, const Form& form) {
 
 void check(Value& value, const Form& form, const Path& path);
 
+/// Such a number is as good as zero, but its square would be zero and its inverse no float.
+double without_underflow(double number) {
+  constexpr double least = 1e-18;
+  return number != 0 && std::abs(number) < least ? std::copysign(least, number) : number;
+}
+
 void check_number(double number, const Form& form, const Path& path) {
   if (!std::isfinite(number)) fail(path, fmt::format("expected a finite number, got {}", number));
   if (std::abs(number) > limits::magnitude) {
@@ -176,6 +182,9 @@ void measure(Table& table, const Path& path) {
     if (member.value.is_list() && !member.value.is_triple()) std::ranges::for_each(member.value.items(), include);
   }
   table.leaves = std::max(leaves, 1.0) * (table.type->copies != nullptr ? table.type->copies(table) : 1);
+  if (table.type->family == Family::Noise && table.leaves > limits::noise_parts) {
+    fail(path, fmt::format("its {:.0f} noises pass the limit of {} parts", table.leaves, limits::noise_parts));
+  }
   check_count(table.leaves, path);
 }
 
@@ -229,7 +238,9 @@ void check(Value& value, const Form& form, const Path& path) {
   switch (form.kind) {
     case Kind::Number:
     case Kind::Integer:
-      return check_number(value.number(), form, path);
+      check_number(value.number(), form, path);
+      value = without_underflow(value.number());
+      return;
     case Kind::Boolean:
       return;
     case Kind::Text:
@@ -237,7 +248,12 @@ void check(Value& value, const Form& form, const Path& path) {
       return check_text(value, form, path);
     case Kind::Sequence:
     case Kind::Tuple:
-      return check_list(value, form, path);
+      check_list(value, form, path);
+      if (value.is_triple()) {
+        const Vec3 given = value.vec3();
+        value = Vec3(without_underflow(given.x), without_underflow(given.y), without_underflow(given.z));
+      }
+      return;
     case Kind::Either:
       return check(value, *std::ranges::find_if(form.parts, [&](const Form& part) { return resembles(value, part); }),
                    path);

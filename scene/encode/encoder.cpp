@@ -5,6 +5,8 @@
 #include "scene/deep_stack.hpp"
 #include "scene/tube.hpp"
 
+#include <fmt/core.h>
+
 namespace isomarch {
 
 using namespace device;
@@ -53,13 +55,18 @@ Encoder::Encoder(const Table& document) : document_(document), materials_(docume
 Geometry Encoder::encode() && {
   const Context root{.frame = {}, .material = materials_.fallback()};
   geometry_.bounds = unite(document_["objects"].items(), root, Joint::hard_union(root, true), document_.place).framed;
-  assemble(tape_.instructions(), focus_, geometry_);
+  const std::vector<Instruction>& instructions = tape_.finish();
+  assemble(instructions, focus_, geometry_);
   materials_.move_to_anchor();
-  place_emitters(tape_.instructions(), geometry_);
+  place_emitters(instructions, geometry_);
   return std::move(geometry_);
 }
 
 Extent Encoder::node(const Table& node, const Context& parent, const Joint& joint) {
+  if (++nodes_visited_ > limits::nodes) {
+    throw SceneError(node.place,
+                     fmt::format("with its copies, the scene passes the limit of {:.0f} nodes", limits::nodes));
+  }
   const std::string_view type = node.type->name;
   Context context = parent;
   context.frame = parent.frame * placement(node);

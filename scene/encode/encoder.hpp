@@ -50,6 +50,7 @@ class Encoder {
   MaterialWriter materials_;
   TapeWriter tape_;
   Box focus_;
+  double nodes_visited_ = 0;
 };
 
 }  // namespace isomarch

@@ -115,7 +115,7 @@ MaterialWriter::StoredNoise MaterialWriter::write_noise(const Value& noise, cons
   StoredNoise constant{};
   StoredNoise& stored = noise.is_table() ? noises_[&noise.table()] : constant;
   if (stored.row == 0) {
-    const Noise compiled = compile_noise(noise);
+    const Noise compiled = compile_noise(noise, place);
     stored = {compiled.expression.store(geometry_.records, geometry_.features.operations, place), compiled.amplitude};
   }
   return stored;

@@ -127,7 +127,6 @@ Extent Encoder::twist(const Table& node, const Context& context, const Joint& jo
 
 /// Children longer than the circle wind round it, so each turn that they reach is a warp of its own.
 Extent Encoder::bend(const Table& node, const Context& context, const Joint& joint) {
-  constexpr int most_turns = 256;
   const double radius = std::abs(node["radius"].number()) * context.frame.value_scale;
   const Transform flip = scaling({1, node["radius"].number() < 0 ? -1 : 1, 1});
   return tape_.group(context, joint, node.place, [&](const Context& inner, const Joint& first) {
@@ -141,8 +140,9 @@ Extent Encoder::bend(const Table& node, const Context& context, const Joint& joi
       });
     };
     Extent extent = write_turn(0);
-    if (std::max(-turns[0], turns[1]) > most_turns) {
-      throw SceneError(node.place, fmt::format("the children wind round more than the limit of {} times", most_turns));
+    if (std::max(-turns[0], turns[1]) > limits::bend_turns) {
+      throw SceneError(node.place,
+                       fmt::format("the children wind round more than the limit of {} times", limits::bend_turns));
     }
     for (int turn = static_cast<int>(turns[0]); turn <= turns[1]; ++turn) {
       if (turn != 0) extent.include(write_turn(turn));

@@ -28,7 +28,7 @@ double falloff_of(const Table& select) {
 
 class NoiseCompiler {
  public:
-  explicit NoiseCompiler(double leaves) : leaves_(leaves) {}
+  NoiseCompiler(double leaves, const Place& place) : leaves_(leaves), place_(place) {}
 
   Bounds bounds(const Value& noise) {
     if (noise.is_number()) return {noise.number(), noise.number(), 0};
@@ -41,6 +41,10 @@ class NoiseCompiler {
 
   /// `influence` bounds the derivative of the whole graph by this noise; the device drops octaves by it.
   Expression compile(const Value& noise, double influence, int warps = 0, int seed_shift = 0) {
+    if (++parts_ > limits::noise_parts) {
+      throw SceneError(place_,
+                       fmt::format("written out, this noise passes the limit of {} parts", limits::noise_parts));
+    }
     if (noise.is_number()) return Expression::constant(noise.number());
     const Table& table = noise.table();
     if (table.find("children") == nullptr) return leaf(table, influence, seed_shift);
@@ -163,13 +167,15 @@ class NoiseCompiler {
   }
 
   double leaves_;
+  const Place& place_;
+  int parts_ = 0;
   std::unordered_map<const Table*, Bounds> bounds_;
 };
 
 }  // namespace
 
-Noise compile_noise(const Value& noise) {
-  NoiseCompiler compiler(noise.is_table() ? noise.table().leaves : 1);
+Noise compile_noise(const Value& noise, const Place& place) {
+  NoiseCompiler compiler(noise.is_table() ? noise.table().leaves : 1, place);
   return {compiler.compile(noise, 1), compiler.bounds(noise).amplitude()};
 }
 

@@ -11,6 +11,6 @@ struct Noise {
 };
 
 /// `noise` is a validated noise or a number.
-Noise compile_noise(const Value& noise);
+Noise compile_noise(const Value& noise, const Place& place);
 
 }  // namespace isomarch

@@ -82,11 +82,33 @@ Extent TapeWriter::enclose(Context inner, unsigned closing, const Joint& joint, 
 }
 
 void TapeWriter::map_boxes(size_t start, const std::function<Box(const Box&)>& map) {
+  apply_clips(start);
   for (size_t i = start; i < size(); ++i) instructions_[i].box = map(instructions_[i].box);
 }
 
 void TapeWriter::clip(size_t start, const Box& box) {
-  for (size_t i = start; i < size(); ++i) instructions_[i].box = overlap(instructions_[i].box, box);
+  if (start < size()) clips_.push_back({start, size(), box});
+}
+
+void TapeWriter::apply_clips(size_t start) {
+  std::vector<Clip> around{{0, size(), Box::everything()}};
+  for (size_t i = size(); i-- > start;) {
+    while (around.back().start > i) around.pop_back();
+    for (; !clips_.empty() && clips_.back().end > i; clips_.pop_back()) {
+      around.push_back({clips_.back().start, clips_.back().end, overlap(clips_.back().box, around.back().box)});
+    }
+    if (around.size() > 1) instructions_[i].box = overlap(instructions_[i].box, around.back().box);
+  }
+}
+
+void TapeWriter::drop_from(size_t start) {
+  instructions_.resize(start);
+  while (!clips_.empty() && clips_.back().start >= start) clips_.pop_back();
+}
+
+const std::vector<Instruction>& TapeWriter::finish() {
+  apply_clips(0);
+  return instructions_;
 }
 
 }  // namespace isomarch

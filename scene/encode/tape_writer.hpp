@@ -61,7 +61,7 @@ class TapeWriter {
 
   size_t size() const { return instructions_.size(); }
   Instruction& operator[](size_t index) { return instructions_[index]; }
-  const std::vector<Instruction>& instructions() const { return instructions_; }
+  const std::vector<Instruction>& finish();
 
   /// Starts a record and its instruction; the caller appends the parameters and sets the box.
   /// `placed` is the node's frame, or null if the instruction has none. A `flat` one drops z.
@@ -78,11 +78,20 @@ class TapeWriter {
   /// Changes the boxes of the instructions from `start` on.
   void map_boxes(size_t start, const std::function<Box(const Box&)>& map);
   void clip(size_t start, const Box& box);
-  void drop_from(size_t start) { instructions_.resize(start); }
+  void drop_from(size_t start);
 
  private:
+  /// Clips wait to be applied in one pass, or a chain of intersections would take quadratic time. Their ranges nest
+  /// as the nodes do, with the inner ones first.
+  struct Clip {
+    size_t start, end;
+    Box box;
+  };
+  void apply_clips(size_t start);
+
   Geometry& geometry_;
   std::vector<Instruction> instructions_;
+  std::vector<Clip> clips_;
 };
 
 }  // namespace isomarch

@@ -22,8 +22,8 @@ bool Budget::admits(size_t bytes) {
 }
 
 bool Budget::admits_string(size_t length) {
-  if (length <= string_bytes) return true;
-  if (verdict_.empty()) verdict_ = fmt::format("a string passed its memory limit of {} MB", string_bytes >> 20);
+  if (length <= limits::string_bytes) return true;
+  if (verdict_.empty()) verdict_ = fmt::format("a string passed its memory limit of {} MB", limits::string_bytes >> 20);
   return false;
 }
 

@@ -1,13 +1,11 @@
 #pragma once
 
+#include "scene/limits.hpp"
 #include "scene/source.hpp"
 
 #include <chrono>
 
 namespace isomarch::lua {
-
-/// The longest string in a script. It bounds how long one instruction can run between two looks at the clock.
-constexpr size_t string_bytes = size_t{16} << 20;
 
 /// The time and memory that a script has left. Once either has run out it stays so, which is why `pcall` cannot
 /// keep a script alive.

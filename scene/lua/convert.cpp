@@ -76,8 +76,8 @@ class Converter {
     if (open_.size() > table_nesting || lua_checkstack(state_, 8) == 0) {
       refuse(fmt::format("nested deeper than the limit of {}", limits::node_nesting));
     }
-    if (++tables_ > 4 * limits::shapes) {
-      refuse(fmt::format("written out, this passes the limit of {:.0f} tables", 4 * limits::shapes));
+    if (++tables_ > limits::nodes) {
+      refuse(fmt::format("written out, this passes the limit of {:.0f} tables", limits::nodes));
     }
     Keys keys;
     for (lua_pushnil(state_); lua_next(state_, index) != 0; lua_pop(state_, 1)) {

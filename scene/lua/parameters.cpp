@@ -80,15 +80,13 @@ bool same_declaration(const Parameter& a, const Parameter& b) {
 }
 
 int param(lua_State* state) {
-  constexpr size_t most_parameters = 1000;
-  constexpr size_t longest_name = 100;
   Script& script = Script::of(state);
   const Place place = script.here(state);
   Parameter declared;
   declared.name = text_at(state, 1);
-  if (declared.name.empty() || declared.name.size() > longest_name ||
+  if (declared.name.empty() || declared.name.size() > limits::parameter_name ||
       std::ranges::any_of(declared.name, [](unsigned char c) { return c < ' ' || c == '='; })) {
-    fail(state, fmt::format("a param's name has 1 to {} characters, and no \"=\"", longest_name));
+    fail(state, fmt::format("a param's name has 1 to {} characters, and no \"=\"", limits::parameter_name));
   }
   declared.fallback = to_value(state, 2, place);
   read_range(state, declared, place);
@@ -100,7 +98,7 @@ int param(lua_State* state) {
   std::vector<Parameter>& parameters = script.source.parameters;
   const auto earlier = std::ranges::find(parameters, declared.name, &Parameter::name);
   if (earlier == parameters.end()) {
-    if (parameters.size() == most_parameters) fail(state, fmt::format("the limit is {} params", most_parameters));
+    if (parameters.size() == limits::parameters) fail(state, fmt::format("the limit is {} params", limits::parameters));
     parameters.push_back(declared);
   } else if (!same_declaration(*earlier, declared)) {
     fail(state, fmt::format("param {} is already declared with another default or range", quote(declared.name)));

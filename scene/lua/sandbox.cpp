@@ -72,18 +72,18 @@ int format(lua_State* state) {
 }
 
 int print(lua_State* state) {
-  constexpr size_t most_bytes = size_t{1} << 20;
   size_t& printed = Script::of(state).printed_bytes;
-  if (printed > most_bytes) return 0;
+  if (printed > limits::printed_bytes) return 0;
   std::string line;
-  for (int i = 1; i <= lua_gettop(state) && line.size() <= most_bytes; ++i) {
+  for (int i = 1; i <= lua_gettop(state) && line.size() <= limits::printed_bytes; ++i) {
     hide_address(state, i);
     luaL_tolstring(state, i, nullptr);
-    line += (i > 1 ? "\t" : "") + printable(text_at(state, -1).substr(0, most_bytes));
+    line += (i > 1 ? "\t" : "") + printable(text_at(state, -1).substr(0, limits::printed_bytes));
     lua_pop(state, 1);
   }
   printed += line.size() + 1;
-  fmt::print(stderr, "{}\n{}", line, printed > most_bytes ? "(the script's further output is left out)\n" : "");
+  fmt::print(stderr, "{}\n{}", line,
+             printed > limits::printed_bytes ? "(the script's further output is left out)\n" : "");
   return 0;
 }
 
@@ -144,7 +144,7 @@ int new_coroutine(lua_State* state) {
 
 int repeat(lua_State* state) {
   const size_t each = text_at(state, 1).size() + (lua_isnoneornil(state, 3) ? 0 : text_at(state, 3).size());
-  const lua_Integer times = std::clamp<lua_Integer>(luaL_checkinteger(state, 2), 0, 2 * string_bytes);
+  const lua_Integer times = std::clamp<lua_Integer>(luaL_checkinteger(state, 2), 0, 2 * limits::string_bytes);
   if (each == 0) return lua_pushliteral(state, ""), 1;
   Script& script = Script::of(state);
   if (times > 1 && !script.budget.admits_string(each * (times - 1))) script.check(state);

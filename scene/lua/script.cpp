@@ -2,6 +2,8 @@
 
 #include "scene/lua/objects.hpp"
 
+#include <fmt/core.h>
+
 #include <charconv>
 #include <cstdlib>
 
@@ -17,7 +19,6 @@ struct Script::Birth {
 
 namespace {
 
-constexpr size_t most_files = 1 << 10;
 constexpr int instructions_between_checks = 200;
 constexpr size_t allocation_overhead = 16;
 
@@ -159,7 +160,9 @@ TablePtr Script::keep(lua_State* state, std::vector<Member> members, Place place
 void Script::load(lua_State* state, std::string_view text, const std::filesystem::path& name) {
   const std::string chunk_name = "@" + name.string();
   if (std::ranges::count(files_, chunk_name, &File::chunk_name) == 0) {
-    if (files_.size() == most_files) fail(state, "the scene passes the limit of 1024 script files");
+    if (files_.size() == limits::script_files) {
+      fail(state, fmt::format("the scene passes the limit of {} script files", limits::script_files));
+    }
     files_.push_back({chunk_name, std::make_shared<std::string>((path.parent_path() / name).string())});
   }
   if (text.starts_with("#!")) text.remove_prefix(std::min(text.find('\n'), text.size()));

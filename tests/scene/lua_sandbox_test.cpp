@@ -96,7 +96,7 @@ TEST(LuaSandbox, VastOrCyclicScenesAreRefused) {
   expect_refusals({
       {"local s = box {} for i = 1, 60 do s = s + s end", "the limit is 4000000"},
       {"local s = box {} for i = 1, 60 do s = union { s, s:translate(1, 0, 0) } end", "the limit is 4000000"},
-      {"local n = noise.perlin {} for i = 1, 60 do n = noise.add { n, n } end", "the limit is 4000000"},
+      {"local n = noise.perlin {} for i = 1, 60 do n = noise.add { n, n } end", "limit of 10000 parts"},
       {"local s = box {} for i = 1, 1e5 do s = s:offset {} end", "nested deeper than the limit"},
       {"local t = {} for i = 1, 1e5 do t = { t } end return t", "nested deeper than the limit"},
       {"local t = {} t[1] = { { t } } return union(t)", "contains itself"},
