@@ -31,6 +31,7 @@ test_packages=(
   ffmpeg
   libgmock-dev
   libgtest-dev
+  locales
   mesa-opencl-icd
   oclgrind
   xdotool

@@ -30,6 +30,7 @@ std::string read_text_file(const std::filesystem::path& path) {
     throw SceneError(place, "this is a binary or UTF-16 file; save it as UTF-8 text");
   }
   if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
+  if (text.find('\n') == std::string::npos) std::ranges::replace(text, '\r', '\n');  // The classic Mac's line ends.
   return text;
 }
 

@@ -9,7 +9,7 @@ function(add_suite name)
   add_test(NAME ${name} COMMAND ${name}_tests WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endfunction()
 
-add_suite(scene isomarch_scene)
+add_suite(scene isomarch_scene PkgConfig::openexr)
 
 embed_files(render_test_files HEADER tests/render/embedded.hpp FUNCTION test_file
   FILES tests/render/random_tree.lua tests/render/field_test.cl tests/render/sampling_test.cl)
@@ -18,7 +18,9 @@ add_suite(output isomarch_output)
 add_suite(cli fmt::fmt PkgConfig::openexr PkgConfig::stb)
 target_include_directories(cli_tests PRIVATE ${PROJECT_SOURCE_DIR})
 target_compile_definitions(cli_tests PRIVATE ISOMARCH_BUILT="$<TARGET_FILE:isomarch>")
-add_dependencies(cli_tests isomarch)
+add_library(faulty_driver MODULE cli/faulty_driver/faulty_driver.cpp)
+target_compile_definitions(cli_tests PRIVATE FAULTY_DRIVER="$<TARGET_FILE:faulty_driver>")
+add_dependencies(cli_tests isomarch faulty_driver)
 add_test(NAME benchmark COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/benchmark/run --small --check)
 set_tests_properties(benchmark PROPERTIES ENVIRONMENT ISOMARCH=$<TARGET_FILE:isomarch>)
 
@@ -30,3 +32,5 @@ add_dependencies(viewer_tests isomarch)
 # Rusticl lacks the functions for sharing altogether.
 add_test(NAME viewer_rusticl COMMAND viewer_tests --gtest_filter=*EveryDeviceOpens*)
 set_tests_properties(viewer_rusticl PROPERTIES ENVIRONMENT RUSTICL_ENABLE=llvmpipe)
+
+add_subdirectory(fuzz)

@@ -1,5 +1,6 @@
 #include "tests/cli/program.hpp"
 
+#include <dlfcn.h>
 #include <stb_image.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
@@ -46,8 +47,13 @@ Process::Process(const std::string& line, const Surroundings& surroundings)
   dup2(out_, STDOUT_FILENO);
   dup2(surroundings.error_descriptor >= 0 ? surroundings.error_descriptor : err_, STDERR_FILENO);
   for (const auto& [name, value] : surroundings.environment) setenv(name.c_str(), value.c_str(), 1);
-  const rlimit limit{surroundings.largest_file, surroundings.largest_file};
-  setrlimit(RLIMIT_FSIZE, &limit);
+  const auto cap = [](auto resource, rlim_t most) {
+    const rlimit limit{most, most};
+    setrlimit(resource, &limit);
+  };
+  cap(RLIMIT_FSIZE, surroundings.largest_file);
+  cap(RLIMIT_CPU, surroundings.most_cpu_seconds);
+  if (dlsym(RTLD_DEFAULT, "__asan_init") == nullptr) cap(RLIMIT_AS, surroundings.most_memory);
   execvp(arguments[0], arguments.data());
   _exit(127);
 }

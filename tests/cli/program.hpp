@@ -35,6 +35,9 @@ struct Surroundings {
   rlim_t largest_file = RLIM_INFINITY;
   /// For standard error, if it is not to be captured.
   int error_descriptor = -1;
+  /// Address space, which AddressSanitizer needs too much of for a cap.
+  rlim_t most_memory = RLIM_INFINITY;
+  rlim_t most_cpu_seconds = RLIM_INFINITY;
 };
 
 class Process {
