@@ -88,6 +88,14 @@ enum {
   FILM_PLANES,
 };
 
+/// Paths that go on after a hit wait in a queue for the next launch. It holds each of their rows in a plane of its own.
+typedef struct {
+  uint start;  // In rows.
+  uint capacity;
+} PathQueue;
+
+enum { QUEUED_PATH_ROWS = 8 };
+
 /// The sides of the table of microfacet albedos.
 enum { ALBEDO_ANGLES = 32, ALBEDO_ROUGHNESSES = 16, ALBEDO_IORS = 12 };
 

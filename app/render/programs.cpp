@@ -1,9 +1,11 @@
 #include "app/render/programs.hpp"
 
+#include "app/render/kernel_cache.hpp"
 #include "kernels/embedded.hpp"
 
 #include <fmt/core.h>
 
+#include <chrono>
 #include <set>
 #include <sstream>
 
@@ -27,31 +29,48 @@ void flatten(std::string_view text, const std::string& name, std::set<std::strin
   }
 }
 
-cl::Program compile(const Device& device, const std::string& source) {
+std::string compiler_options(const DeviceInfo& info, const std::string& prelude) {
   std::string options = "-cl-std=CL1.2 -w -cl-mad-enable -cl-no-signed-zeros -cl-denorms-are-zero";
   // Left to itself, NVIDIA's compiler takes so many registers that too few rays are in flight to hide their loads.
-  if (device.info.handle.getInfo<CL_DEVICE_EXTENSIONS>().find("cl_nv_compiler_options") != std::string::npos &&
+  if (info.handle.getInfo<CL_DEVICE_EXTENSIONS>().find("cl_nv_compiler_options") != std::string::npos &&
       !getenv("X_NOCAP")) {
-    options += source.find("#define SCENE_WARPS 0\n") != std::string::npos ? " -cl-nv-maxrregcount=64"
-                                                                           : " -cl-nv-maxrregcount=96";
+    const bool warps =
+        prelude.find("SCENE_WARPS") != std::string::npos && prelude.find("SCENE_WARPS 0\n") == std::string::npos;
+    options += warps ? " -cl-nv-maxrregcount=96" : " -cl-nv-maxrregcount=64";
   }
   if (getenv("X_OPTIONS")) options += getenv("X_OPTIONS");
-  if (getenv("X_DUMP")) { static int n; FILE* f = fopen(fmt::format("/tmp/o/dump{}.cl", n++).c_str(), "w"); fputs(source.c_str(), f); fclose(f); }
+  return options;
+}
+
+cl::Program compile(const Device& device, const std::string& source, const std::string& options) {
   cl::Program program(device.context, source);
   try {
     program.build(options.c_str());
-    if (getenv("X_LOG")) fmt::print(stderr, "{}\n", program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device.info.handle));
-    if (getenv("X_PTX") && source.find("void draw(") != std::string::npos) {
-      auto b = program.getInfo<CL_PROGRAM_BINARIES>()[0];
-      FILE* f = fopen(getenv("X_PTX"), "w");
-      fwrite(b.data(), 1, b.size(), f);
-      fclose(f);
-    }
   } catch (const cl::BuildError& error) {
     const auto logs = error.getBuildLog();
     throw std::runtime_error(fmt::format("the driver of {} could not compile the kernels:\n{}", device.info.name,
                                          logs.empty() ? "" : logs[0].second));
   }
+  return program;
+}
+
+cl::Program load_or_compile(const Device& device, const std::string& source, const std::string& options) {
+  // PoCL keeps a cache of its own, and asking it for a binary makes it compile every kernel once more.
+  if (device.info.platform == "Portable Computing Language" || getenv("X_NOCACHE"))
+    return compile(device, source, options);
+  const KernelCache cache;
+  const std::string recipe =
+      fmt::format("{}\n{}\n{}\n{}\n{}", device.info.platform, device.info.name, device.info.driver, options, source);
+  if (const auto binary = cache.load(recipe)) {
+    try {
+      cl::Program program(device.context, {device.info.handle}, {*binary});
+      program.build(options.c_str());
+      return program;
+    } catch (const cl::Error&) {  // NOLINT(bugprone-empty-catch): a binary that the driver refuses is compiled anew.
+    }
+  }
+  cl::Program program = compile(device, source, options);
+  cache.store(recipe, program.getInfo<CL_PROGRAM_BINARIES>().at(0));
   return program;
 }
 
@@ -66,7 +85,11 @@ cl::Program Programs::get(const std::string& prelude) {
     std::set<std::string> seen;
     std::string source;
     flatten(prelude, "prelude", seen, source);
-    recent_.emplace_front(prelude, compile(device_, source));
+    const auto t0 = std::chrono::steady_clock::now();
+    recent_.emplace_front(prelude, load_or_compile(device_, source, compiler_options(device_.info, prelude)));
+    if (getenv("X_VERBOSE"))
+      fmt::print(stderr, "compile {} ms\n",
+                 std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - t0).count());
     if (recent_.size() > most_kept) recent_.pop_back();
   }
   return recent_.front().second;

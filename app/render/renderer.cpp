@@ -3,33 +3,15 @@
 #include "app/render/layers.hpp"
 #include "kernels/layout.h"
 
-#include <fmt/core.h>
-
 #include <chrono>
 
 namespace isomarch {
 namespace {
 
-// Where the parts of SCENE_PARAMETERS start, and what follows them.
-enum Argument : cl_uint { CELLS = 0, LAMPS = 3, CAMERA = 9, LAUNCH = 13 };
-
-/// A warp of 32 work-items then covers 8×4 pixels, whose rays stay together.
-constexpr size_t group_columns = 8;
-
 /// Adaptive sampling judges the pixels after each eighth of the samples, but not before 16.
 int next_judgement(int samples, int total) {
   const int stride = std::max(divide_up(total, 8), 8);
   return std::max((samples / stride + 1) * stride, 16);
-}
-
-/// Leaves out the code for kinds of light that the scene cannot have.
-std::string lighting_prelude(const Scene& scene, Mode mode) {
-  const auto is_local = [](const Light& light) { return light.kind != Light::Kind::Sun; };
-  const bool path = mode == Mode::Path;
-  return fmt::format("#define SCENE_IMAGE {:d}\n#define SCENE_LAMPS {:d}\n#define SCENE_GLASS {:d}\n",
-                     scene.lighting.environment.image != nullptr,
-                     std::ranges::any_of(scene.lighting.lights, is_local) || (path && scene.geometry.may_glow),
-                     path && scene.geometry.may_transmit);
 }
 
 }  // namespace
@@ -40,6 +22,7 @@ Renderer::Renderer(const Device& device, CellOptions options)
       cells_(device, options),
       lamps_(device),
       film_(device),
+      tracer_(device),
       pacer_(size_t{1024} * device.info.compute_units) {}
 
 void Renderer::set_scene(ScenePtr scene) {
@@ -49,28 +32,6 @@ void Renderer::set_scene(ScenePtr scene) {
   cells_.build(scene->geometry, programs_);
   lamps_.upload(*scene);
   scene_ = std::move(scene);
-}
-
-void Renderer::load_kernel() {
-  constexpr std::array files{"path.cl", "preview.cl", "preview.cl", "preview.cl"};
-  constexpr std::array switches{"FULL_MATERIALS", "MODE_DRAFT", "MODE_NORMAL", "MODE_STEPS"};
-  const auto mode = static_cast<size_t>(shot_.settings.mode);
-  const std::string prelude = fmt::format("#define {}\n", switches.at(mode)) +
-                              lighting_prelude(*scene_, shot_.settings.mode) +
-                              scene_prelude(scene_->geometry.features) + include(files.at(mode));
-  if (prelude == draw_prelude_) return;
-  const cl::Program program = programs_.get(prelude);
-  if (shot_.settings.mode == Mode::Path && albedo_table_.bytes() == 0) {
-    constexpr size_t entries = size_t{device::ALBEDO_ANGLES} * device::ALBEDO_ROUGHNESSES * device::ALBEDO_IORS;
-    cl::Kernel tabulate(program, "tabulate_albedo");
-    set_arguments(tabulate, 0, albedo_table_.reserve(device_, entries * sizeof(glm::vec4)));
-    device_.run(tabulate, entries);
-  }
-  draw_ = cl::Kernel(program, "draw");
-  draw_prelude_ = prelude;
-  group_rows_ =
-      std::min<size_t>(8, draw_.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device_.info.handle) / group_columns);
-  pacer_.reset();
 }
 
 void Renderer::upload_shot() {
@@ -91,12 +52,9 @@ void Renderer::begin(const Shot& shot) {
 
 void Renderer::keep_exposing(const Camera& camera) {
   shot_.camera = camera;
-  load_kernel();
+  if (tracer_.load(*scene_, shot_.settings.mode, programs_)) pacer_.reset();
   upload_shot();
-  cells_.bind(draw_, CELLS);
-  lamps_.bind(draw_, LAMPS);
-  set_arguments(draw_, CAMERA, camera_.get(), frame_.get(), film_.sums(),
-                shot_.settings.mode == Mode::Path ? albedo_table_.get() : film_.pixels());
+  tracer_.bind(cells_, lamps_, camera_.get(), frame_.get(), film_);
 }
 
 void Renderer::set_exposure(double stops) {
@@ -115,20 +73,15 @@ void Renderer::advance(int up_to_samples) {
   // Several samples of every pixel or, where that is too much, one sample of some rows.
   const size_t allowance = pacer_.allowance(region.pixels());
   const size_t rows_left = region.size.y - progress_.rows_ahead;
-  const size_t rows = std::min(std::max(allowance / region.size.x / group_rows_, size_t{1}) * group_rows_, rows_left);
+  const size_t rows =
+      std::min(std::max(allowance / region.size.x / Tracer::group_side, size_t{1}) * Tracer::group_side, rows_left);
   const int samples =
       progress_.rows_ahead > 0
           ? 1
           : static_cast<int>(std::clamp<size_t>(allowance / region.pixels(), 1, last - progress_.samples));
-  set_arguments(draw_, LAUNCH, progress_.rows_ahead, progress_.samples, progress_.samples + samples);
-  cl::Event event;
   const auto start = std::chrono::steady_clock::now();
-  device_.queue.enqueueNDRangeKernel(
-      draw_, cl::NullRange,
-      {divide_up<size_t>(region.size.x, group_columns) * group_columns, divide_up(rows, group_rows_) * group_rows_},
-      {group_columns, group_rows_}, nullptr, &event);
-  event.wait();
-  const double milliseconds = milliseconds_between(event, event);
+  const double milliseconds =
+      tracer_.trace({{0, progress_.rows_ahead}, {region.size.x, rows}}, progress_.samples, samples);
   trace_milliseconds_ += milliseconds;
   // The wall clock would count a driver's late compiling, but some drivers have no other.
   const std::chrono::duration<double> waited = std::chrono::steady_clock::now() - start;
@@ -207,8 +160,8 @@ std::optional<Picked> Renderer::pick(const Shot& shot, const Vec2& pixel) {
   DeviceBuffer camera;
   DeviceBuffer result;
   cl::Kernel kernel(programs_.get(scene_prelude(scene_->geometry.features) + include("pick.cl")), "pick");
-  cells_.bind(kernel, CELLS);
-  set_arguments(kernel, LAMPS, camera.upload(device_, &rays, sizeof rays), static_cast<float>(pixel.x),
+  cells_.bind(kernel, 0);
+  set_arguments(kernel, 3, camera.upload(device_, &rays, sizeof rays), static_cast<float>(pixel.x),
                 static_cast<float>(pixel.y), result.reserve(device_, sizeof(glm::vec4)));
   device_.run(kernel, 1, 1);
   glm::vec4 found;

@@ -5,6 +5,7 @@
 #include "app/render/lamps.hpp"
 #include "app/render/pacer.hpp"
 #include "app/render/shot.hpp"
+#include "app/render/tracer.hpp"
 
 #include <span>
 
@@ -71,7 +72,6 @@ class Renderer {
   size_t scene_bytes() const { return cells_.bytes() + lamps_.bytes(); }
 
  private:
-  void load_kernel();
   void upload_shot();
 
   Device device_;
@@ -79,14 +79,12 @@ class Renderer {
   Cells cells_;
   Lamps lamps_;
   Film film_;
+  Tracer tracer_;
   Pacer pacer_;
   ScenePtr scene_;
   Shot shot_;
   Progress progress_;
-  DeviceBuffer camera_, frame_, albedo_table_;
-  std::string draw_prelude_;
-  cl::Kernel draw_;
-  size_t group_rows_ = 1;
+  DeviceBuffer camera_, frame_;
   double trace_milliseconds_ = 0;
   bool developed_ = false;
 };

@@ -1,5 +1,4 @@
-// The path tracer. Each turn of its one loop traces one ray, a path's or a shadow's, so that the work-items of a warp
-// march together whatever stage their paths are at, and the marcher is compiled once.
+// One path of the path tracer, ray by ray.
 
 #include "kernels/camera.cl"
 #include "kernels/field/surface.cl"
@@ -61,8 +60,8 @@ FUNCTION void add_to_film(Pixel pixel, int plane, float4 value) {
 FUNCTION float brightness(float3 color) { return (color.x + color.y + color.z) / 3.0f; }
 FUNCTION bool is_camera_ray(const Path* path) { return path->opaque_hits + path->glass_hits == 0; }
 
-FUNCTION void add_light(Path* path, __constant Frame* frame, float3 light, int direct_hits) {
-  const bool scattered = path->opaque_hits > direct_hits;
+FUNCTION void add_light(Path* path, __constant Frame* frame, float3 light) {
+  const bool scattered = path->opaque_hits > 1;
   path->light +=
       light * (scattered ? min(BRIGHTEST_INDIRECT / (frame->background.w * max3(light) + SLIVER), 1.0f) : 1.0f);
 }
@@ -135,8 +134,7 @@ FUNCTION void end_shadow_ray(Path* path, __constant Frame* frame, Hit hit, const
   }
   take_next_ray(path, horizon);
   if (path->shadow_shape != 0 ? hit.tape != 0 && surface->row == path->shadow_shape : hit.tape == 0) {
-    add_light(path, frame, path->shadow_shape != 0 ? path->shadow_light * material->emission.xyz : path->shadow_light,
-              1);
+    add_light(path, frame, path->shadow_shape != 0 ? path->shadow_light * material->emission.xyz : path->shadow_light);
   }
 }
 
@@ -177,7 +175,7 @@ FUNCTION void gather(Path* path, const Lighting* lighting, __constant Frame* fra
     light +=
         surface->material.emission.xyz * gather_shape(lighting, path->last, direction, path->density, surface->row);
   }
-  add_light(path, frame, path->throughput * light, 1);
+  add_light(path, frame, path->throughput * light);
 }
 
 /// Prepares the shadow ray and the next ray of the path.
@@ -241,7 +239,8 @@ FUNCTION void scatter(Path* path, const Lighting* lighting, __constant Frame* fr
   path->throughput /= survival + SLIVER;
 }
 
-FUNCTION void finish_path(const Path* path, Pixel pixel, __constant Frame* frame, float alpha) {
+FUNCTION void finish_path(const Path* path, Pixel pixel, __constant Frame* frame) {
+  const float alpha = is_camera_ray(path) && (frame->flags & FRAME_TRANSPARENT) ? 0.0f : 1.0f;
   const bool caught = path->flags & PATH_ON_CATCHER;
   const float3 light = all(isfinite(path->light)) ? min(path->light, 1e15f) : (float3)(0.0f);
   add_to_film(pixel, FILM_COLOR, caught ? (float4)(0.0f) : with_w(light, alpha));
@@ -252,57 +251,41 @@ FUNCTION void finish_path(const Path* path, Pixel pixel, __constant Frame* frame
   pixel.sums[FILM_MOMENTS * pixel.stride].xy += vec2(1.0f, caught ? 0.0f : brightness(light) * half_sign(pixel.sample));
 }
 
-/// Adds the samples [first_sample, end_sample) to the rows from `first_row` on.
-__kernel void draw(SCENE_PARAMETERS, GLOBAL float4* film, GLOBAL const float4* albedo_table, int first_row,
-                   uint first_sample, uint end_sample) {
-  const int x = get_global_id(0);
-  const int y = get_global_id(1) + first_row;
-  if (x >= frame->width || y >= frame->height) return;
-  const World world = {records, pool, grids};
-  const Lighting lighting = SCENE_LIGHTING;
-  Pixel pixel = {film + y * frame->width + x, frame->width * frame->height};
-  if (first_sample > 0 && pixel.sums[FILM_MOMENTS * pixel.stride].w != 0.0f) return;
+FUNCTION bool is_finished(const Path* path) { return (path->flags & (PATH_ENDS | PATH_SHADOW)) == PATH_ENDS; }
 
-  Path path;
-  path.flags = PATH_ENDS;
-  float alpha = 0.0f;
-  for (uint sample = first_sample; sample < end_sample;) {
-    pixel.sample = sample;
-    if ((path.flags & (PATH_ENDS | PATH_SHADOW)) == PATH_ENDS) start_path(&path, camera, frame, x, y, sample);
-    const bool shadow = path.flags & PATH_SHADOW;
-    const bool impatient = path.blur == MOST_BLUR && (!shadow || path.opaque_hits > 1);
-    path.ray.most_steps = impatient ? min(PATIENCE / (draw_one(&path.sampler) + 1e-3f), (float)MOST_STEPS) : MOST_STEPS;
-    bool inside;
-    const Hit hit = intersect_scene(world, frame, path.ray, &inside);
-    Surface surface;
-    if (hit.tape != 0 && (!shadow || SCENE_GLASS || (SCENE_LAMPS && path.shadow_shape != 0)))
-      surface = shade_hit(world, &path.ray, hit);
-    float3 passed = SCENE_GLASS && inside ? transmittance(&path, hit, &surface) : (float3)(1.0f);
-    if (impatient) passed *= hit.steps < path.ray.most_steps ? max((float)hit.steps / PATIENCE, 1.0f) : 0.0f;
+/// Traces the path's ray, its own or a shadow ray, and prepares the next. Both kinds share the code, so that the
+/// work-items of a warp march together whatever stage they are at, and the marcher is compiled once.
+FUNCTION void follow_ray(Path* path, Pixel pixel, World world, const Lighting* lighting, __constant CameraRays* camera,
+                         __constant Frame* frame, GLOBAL const float4* albedo_table) {
+  const bool shadow = path->flags & PATH_SHADOW;
+  const bool impatient = path->blur == MOST_BLUR && (!shadow || path->opaque_hits > 1);
+  path->ray.most_steps = impatient ? min(PATIENCE / (draw_one(&path->sampler) + 1e-3f), (float)MOST_STEPS) : MOST_STEPS;
+  bool inside;
+  const Hit hit = intersect_scene(world, frame, path->ray, &inside);
+  Surface surface;
+  if (hit.tape != 0 && (!shadow || SCENE_GLASS || (SCENE_LAMPS && path->shadow_shape != 0))) {
+    surface = shade_hit(world, &path->ray, hit);
+  }
+  float3 passed = SCENE_GLASS && inside ? transmittance(path, hit, &surface) : (float3)(1.0f);
+  if (impatient) passed *= hit.steps < path->ray.most_steps ? max((float)hit.steps / PATIENCE, 1.0f) : 0.0f;
 
-    if (shadow) {
-      path.shadow_light *= passed;
-      end_shadow_ray(&path, frame, hit, &surface, camera->forward.w);
-    } else {
-      path.throughput *= passed;
-      if (is_camera_ray(&path)) {
-        record_guides(&path, pixel, &lighting, camera, frame, hit, &surface);
-        const float4 seen = hit.tape != 0 ? with_w(surface.material.emission.xyz, 1.0f)
-                                          : background_light(&lighting, frame, path.ray.direction);
-        path.light = seen.xyz * passed;
-        alpha = seen.w;
-      } else {
-        gather(&path, &lighting, frame, hit, &surface);
-      }
-      if (hit.tape != 0) {
-        scatter(&path, &lighting, frame, albedo_table, hit, &surface, camera->forward.w);
-      } else {
-        path.flags |= PATH_ENDS;
-      }
-    }
-    if ((path.flags & (PATH_ENDS | PATH_SHADOW)) == PATH_ENDS) {
-      finish_path(&path, pixel, frame, alpha);
-      ++sample;
-    }
+  if (shadow) {
+    path->shadow_light *= passed;
+    end_shadow_ray(path, frame, hit, &surface, camera->forward.w);
+    return;
+  }
+  path->throughput *= passed;
+  if (is_camera_ray(path)) {
+    record_guides(path, pixel, lighting, camera, frame, hit, &surface);
+    path->light =
+        passed *
+        (hit.tape != 0 ? surface.material.emission : background_light(lighting, frame, path->ray.direction)).xyz;
+  } else {
+    gather(path, lighting, frame, hit, &surface);
+  }
+  if (hit.tape != 0) {
+    scatter(path, lighting, frame, albedo_table, hit, &surface, camera->forward.w);
+  } else {
+    path->flags |= PATH_ENDS;
   }
 }
