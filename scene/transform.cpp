@@ -21,7 +21,8 @@ double smallest_singular_value(Mat3 m) {
     Vec3& b = m[(sweep + 1) % 3];
     const double shear = dot(a, b);
     if (shear * shear <= 1e-14 * dot(a, a) * dot(b, b)) continue;
-    const double angle = std::atan2(2 * shear, dot(a, a) - dot(b, b)) / 2;
+    // The smaller turn. The other swaps the columns, after which one pair of them may never meet.
+    const double angle = std::atan(2 * shear / (dot(a, a) - dot(b, b))) / 2;
     const Vec3 turned = std::cos(angle) * a + std::sin(angle) * b;
     b = std::cos(angle) * b - std::sin(angle) * a;
     a = turned;

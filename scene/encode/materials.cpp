@@ -1,6 +1,7 @@
 #include "scene/encode/materials.hpp"
 
 #include "kernels/layout.h"
+#include "scene/encode/inverse_rows.hpp"
 #include "scene/encode/noises.hpp"
 #include "scene/formula.hpp"
 
@@ -77,7 +78,7 @@ Material MaterialWriter::write_rows(const Table& material, const Transform& fram
   if (patterned) {
     if (warps == 0) frame_centres_.emplace_back(records.size(), frame.shift);
     records.emplace_back(frame.shift, 0);
-    const Mat3 rows = transpose(inverse(frame.linear));
+    const Mat3 rows = inverse_rows(frame.linear, material.place);
     for (int i = 0; i < 3; ++i) records.emplace_back(rows[i], 0);
   }
   geometry_.features.patterns |= patterned;

@@ -1,6 +1,7 @@
 #include "scene/encode/tape_writer.hpp"
 
 #include "kernels/layout.h"
+#include "scene/encode/inverse_rows.hpp"
 
 #include <fmt/core.h>
 
@@ -36,7 +37,7 @@ Instruction& TapeWriter::append(unsigned kind, const Context& context, const Joi
     }
     if (placed->linear != Mat3(scale) || flat) {
       flags |= WORD_MATRIX;
-      const Mat3 rows = transpose(inverse(placed->linear / scale));
+      const Mat3 rows = inverse_rows(placed->linear / scale, place);
       for (int i = 0; i < 3; ++i) records.emplace_back(flat && i == 2 ? Vec3(0) : rows[i], 0);
     }
   }

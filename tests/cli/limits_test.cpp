@@ -24,6 +24,8 @@ TEST_F(Limits, AScenePastOneIsRefusedInLittleMemory) {
       {"local p = {} for i = 1, 1e4 do p[i] = vec3(0) end return tube { points = p }:array { count = 100 }",
        "shapes; the limit is 4000000"},
       {"local s = box {} for i = 1, 1e6 do s = s:offset {} end return s", "deeper than the limit of 20000"},
+      {"local s = union {} for i = 1, 20 do s = s:offset {} end return s:array { count = 10 }:array { count = 15 }",
+       "limit of 16000000 nodes"},
       {"return box { size = 1e6 }:bend {}", "limit of 256 times"},
       {"local n = noise.perlin {} for i = 1, 60 do n = noise.max { n, n } end", "limit of 10000 parts"},
       {"local n = noise.add { 1 } for i = 1, 12 do n = noise.add { n, 1, 2, 3, n } end "

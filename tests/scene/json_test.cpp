@@ -41,6 +41,7 @@ TEST(Json, ErrorsNameThePlaceAndTheCause) {
       {R"({"type": "box", "size": [1, -1, 1]})", "size[1]: expected a number above 0, got -1"},
       {R"({"type": "box", "scale": [1, 0, 1]})", "scale: must not be zero"},
       {R"({"type": "box", "matrix": [[1,2,3,0],[2,4,6,0],[0,0,1,0]]})", "matrix: is singular"},
+      {R"({"type": "box", "matrix": [[0,-1e-3,-1e-6,0],[1,1,1,0],[1,1,1,0]]})", "matrix: is singular"},
       {R"({"type": "sphere", "radius": 1e300})", "beyond the limit"},
       {R"({"type": "capsule", "from": [0, 0, 0]})", R"(capsule needs "to")"},
       {R"({"type": "prism", "sides": 4.5})", "expected a whole number"},
