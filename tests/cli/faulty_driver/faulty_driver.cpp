@@ -7,15 +7,19 @@
 
 #include <atomic>
 #include <cstdlib>
-#include <string_view>
+#include <string>
 
 namespace {
 
-int setting(const char* name) { return static_cast<int>(std::strtol(std::getenv(name), nullptr, 10)); }
+std::string setting(const char* name) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? value : "";
+}
 
 cl_int fault(std::string_view part) {
   static std::atomic<int> calls = 0;
-  return part == std::getenv("FAULT_IN") && calls++ >= setting("FAULT_AFTER") ? setting("FAULT_CODE") : CL_SUCCESS;
+  const bool fails = part == setting("FAULT_IN") && calls++ >= std::stoi(setting("FAULT_AFTER"));
+  return fails ? std::stoi(setting("FAULT_CODE")) : CL_SUCCESS;
 }
 
 }  // namespace
