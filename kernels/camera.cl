@@ -17,7 +17,8 @@ FUNCTION Ray camera_ray(__constant CameraRays* camera, float2 pixel, float2 lens
                camera->forward.w,
                PIXEL_RESOLUTION * camera->right.w,
                PIXEL_RESOLUTION * camera->up.w / per_depth,
-               FROM_EITHER, MOST_STEPS};
+               FROM_EITHER,
+               MOST_STEPS};
 }
 
 /// The centre of a film's pixel, from the camera's axis.

@@ -26,7 +26,7 @@ enum {
   FRAME_BACKDROP = 1 << 3,     // … and the picture is laid over `background`.
   FRAME_ONE_SHOT = 1 << 4,     // The first sample goes straight to 8-bit pixels, and no sums are kept.
   FRAME_CATCHER = 1 << 5,      // The scene has a shadow catcher.
-  FRAME_GLASS = 1 << 6,        // The second grid holds what is opaque.
+  FRAME_GLASS = 1 << 6,        // The second pair of grids holds what is opaque.
   FRAME_DITHER = 1 << 7,       // A gradient fills the background, and would show bands.
 };
 
@@ -87,14 +87,6 @@ enum {
   FILM_BEHIND,    // Sums of the background behind a shadow catcher, and of its coverage.
   FILM_PLANES,
 };
-
-/// Paths that go on after a hit wait in a queue for the next launch. It holds each of their rows in a plane of its own.
-typedef struct {
-  uint start;  // In rows.
-  uint capacity;
-} PathQueue;
-
-enum { QUEUED_PATH_ROWS = 8 };
 
 /// The sides of the table of microfacet albedos.
 enum { ALBEDO_ANGLES = 32, ALBEDO_ROUGHNESSES = 16, ALBEDO_IORS = 12 };

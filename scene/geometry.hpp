@@ -17,6 +17,9 @@ struct Tape {
   Box grid;
   /// The words that matter outside `grid`: endless shapes, and a few that are far larger than the rest.
   Words outer;
+  /// Where a dense cluster lies in a far larger scene, `grid` holds the cluster alone, and this holds one tape of the
+  /// `outer` words with a coarser grid of its own.
+  std::vector<Tape> surroundings;
 };
 
 /// What the kernels must be compiled with. It follows the kinds of node and the keys in use, never their numbers.
@@ -28,6 +31,7 @@ struct Features {
   bool chamfer = false;
   bool patterns = false;
   bool corners = false;
+  bool surroundings = false;  // The one exception, for scenes of thousands of shapes.
 
   auto operator<=>(const Features&) const = default;
 };

@@ -44,6 +44,10 @@ struct Box {
 
 inline Box hull(const Box& a, const Box& b) { return {glm::min(a.low, b.low), glm::max(a.high, b.high)}; }
 
+inline bool contains(const Box& outer, const Box& inner) {
+  return all(lessThanEqual(outer.low, inner.low)) && all(lessThanEqual(inner.high, outer.high));
+}
+
 inline Box overlap(const Box& a, const Box& b) {
   const Box both{glm::max(a.low, b.low), glm::min(a.high, b.high)};
   return both.empty() ? Box{} : both;

@@ -34,3 +34,10 @@ add_test(NAME viewer_rusticl COMMAND viewer_tests --gtest_filter=*EveryDeviceOpe
 set_tests_properties(viewer_rusticl PROPERTIES ENVIRONMENT RUSTICL_ENABLE=llvmpipe)
 
 add_subdirectory(fuzz)
+
+find_file(OCLGRIND_ICD liboclgrind-rt-icd.so PATHS /usr/lib /usr/local/lib PATH_SUFFIXES oclgrind)
+add_suite(drivers fmt::fmt PkgConfig::stb)
+target_sources(drivers_tests PRIVATE cli/program.cpp)
+target_include_directories(drivers_tests PRIVATE ${PROJECT_SOURCE_DIR})
+target_compile_definitions(drivers_tests PRIVATE ISOMARCH_BUILT="$<TARGET_FILE:isomarch>" ISOMARCH_OCLGRIND="${OCLGRIND_ICD}")
+add_dependencies(drivers_tests isomarch)

@@ -50,12 +50,11 @@ Measurement measure(Renderer& renderer, const std::filesystem::path& path, const
   };
   // The first run compiles; the next raise a GPU's clock. A slow device gets fewer runs.
   run();
-  if (getenv("X_ONCE")) return {};
-  for (const auto start = Clock::now(); milliseconds_since(start) < 40;) run();
+  for (const auto start = Clock::now(); milliseconds_since(start) < 100;) run();
   build.clear();
   trace.clear();
   frame.clear();
-  for (const auto start = Clock::now(); frame.size() < 3 || (frame.size() < 21 && milliseconds_since(start) < 500);)
+  for (const auto start = Clock::now(); frame.size() < 3 || (frame.size() < 21 && milliseconds_since(start) < 1000);)
     run();
   return {path.string(), shot.settings, median(build), median(trace), median(frame), renderer.scene_bytes()};
 }

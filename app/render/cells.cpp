@@ -2,8 +2,6 @@
 
 #include "kernels/layout.h"
 
-#include <fmt/core.h>
-
 #include <cmath>
 #include <cstddef>
 
@@ -17,8 +15,6 @@ static_assert(sizeof(Node) == 32 && offsetof(Node, slot) == 24);
 
 namespace {
 
-double tune(const char* name, double value) { return getenv(name) ? atof(getenv(name)) : value; }
-
 constexpr size_t word_bytes = sizeof(uint2);
 /// Words in the `__local` scratch of binning, and bits in each cell's mask.
 constexpr uint bin_batch = 256;
@@ -29,9 +25,8 @@ size_t cube_count(const Level& level) { return size_t{level.size_x} * level.size
 
 /// Cubic cells. Crossing a cell costs about as much as evaluating a shape, so there are not many more than shapes need.
 Grid shape_grid(const Box& box, size_t words) {
-  const double wanted =
-      std::clamp(tune("X_PER", 512) * static_cast<double>(words), tune("X_MIN", 32'768),
-                 std::clamp(4.0 * static_cast<double>(words), tune("X_MID", 262'144), tune("X_MAX", 4'194'304)));
+  const auto wanted =
+      static_cast<double>(std::clamp<size_t>(512 * words, 32'768, std::clamp<size_t>(4 * words, 262'144, 4'194'304)));
   const double magnitude = largest(max(abs(box.low), abs(box.high)));
   double side = std::max({largest(box.size()) / 512, 0x1p-12 * magnitude, 1 / limits::magnitude});
   const auto counts = [&] { return 4.0 * ceil((box.size() / side + 0.25) / 4.0); };
@@ -69,9 +64,7 @@ Cells::Plan Cells::plan(const Tape& tape, unsigned& pool_words) const {
                 1,
                 plan.root};
     const double reads = static_cast<double>(cube_count(level) * tape.words.size());
-    const bool top =
-        cube_count(level) == 1 ||
-        (side == 4 ? static_cast<double>(tape.words.size()) <= tune("X_NOBIN", 48) : reads <= tune("X_READS", 1e6));
+    const bool top = cube_count(level) == 1 || (side == 4 ? tape.words.size() <= 48 : reads <= 1e6);
     level.spans = top ? 0 : take(cube_count(level));
     const size_t typical_length = top ? tape.words.size() : 4 * tape.words.size() / cube_count(level);
     level.slices = std::clamp<size_t>(divide_up<size_t>(typical_length, bin_batch), 1, 512);
@@ -82,10 +75,9 @@ Cells::Plan Cells::plan(const Tape& tape, unsigned& pool_words) const {
 
 void Cells::load_kernels(const Features& features, Programs& programs) {
   Features needed = features;
-  needed.patterns = false;
-  const cl::Program program = programs.get(
-      fmt::format("#define SPLIT_LENGTH {}\n#define SPLIT_SIZE {:.1f}f\n", tune("X_SPLIT", 8), tune("X_SIZE", 6)) +
-      scene_prelude(needed) + include("cells/bin.cl") + include("cells/prune.cl") + include("cells/skips.cl"));
+  needed.patterns = needed.surroundings = false;
+  const cl::Program program = programs.get(scene_prelude(needed) + include("cells/bin.cl") + include("cells/prune.cl") +
+                                           include("cells/skips.cl"));
   if (program() == program_()) return;
   count_words_ = cl::Kernel(program, "count_words");
   allot_tapes_ = cl::Kernel(program, "allot_tapes");
@@ -98,9 +90,19 @@ void Cells::load_kernels(const Features& features, Programs& programs) {
 void Cells::build(const Geometry& geometry, Programs& programs) {
   records_.upload(device_, geometry.records);
   unsigned fixed_words = 1;  // Offset 0 means none.
-  const std::vector<Plan> plans{plan(geometry.tape, fixed_words), plan(geometry.opaque, fixed_words)};
-  grids_.upload(device_, std::vector<Grid>{plans[0].grid, plans[1].grid});
-  const size_t cells = cell_count(plans[0].grid) + cell_count(plans[1].grid);
+  std::vector<Plan> plans;
+  for (const Tape* tape : {&geometry.tape, &geometry.opaque}) {
+    plans.push_back(plan(*tape, fixed_words));
+    // Without surroundings of its own, or without pruning, what lies outside the grid is one tape.
+    Plan outside;
+    outside.grid.corner.w = 1;
+    outside.grid.outer = plans.back().grid.outer;
+    plans.push_back(tape->surroundings.empty() || !options_.prune ? outside : plan(tape->surroundings[0], fixed_words));
+  }
+  std::vector<Grid> grids;
+  size_t cells = 0;
+  for (const Plan& planned : plans) cells += cell_count(grids.emplace_back(planned.grid));
+  grids_.upload(device_, grids);
   if (cells > 0) load_kernels(geometry.features, programs);
 
   const size_t most_pool =
@@ -126,10 +128,6 @@ void Cells::build(const Geometry& geometry, Programs& programs) {
     if (pool_full) words = std::min<size_t>(tape_words_ + tape_words_ / 2, 8 * (given.word_capacity - fixed_words));
     nodes = std::max(nodes, node_count_ + node_count_ / 2);
   }
-  if (getenv("X_VERBOSE"))
-    fmt::print(stderr, "grid {}x{}x{} levels {} words {} nodes {} outer {}\n", plans[0].grid.size_x,
-               plans[0].grid.size_y, plans[0].grid.size_z, plans[0].levels.size(), tape_words_, node_count_,
-               geometry.tape.outer.size());
 }
 
 Allotment Cells::fill(const std::vector<Plan>& plans, Allotment allotment) {
@@ -140,6 +138,7 @@ Allotment Cells::fill(const std::vector<Plan>& plans, Allotment allotment) {
   };
   allotment_.upload(device_, &allotment, sizeof allotment);
   for (const Plan& plan : plans) {
+    if (plan.tape == nullptr) continue;
     write(plan.root.start, plan.tape->words);
     write(plan.outer, plan.tape->outer);
     if (plan.levels.empty()) continue;
@@ -196,11 +195,6 @@ void Cells::find_skips(const Grid& grid) {
 void Cells::run(const cl::Kernel& kernel, size_t items) {
   last_event_ = device_.run(kernel, items, CHILDREN);
   if (first_event_() == nullptr) first_event_ = last_event_;
-  if (getenv("X_KERNELS")) {
-    last_event_.wait();
-    fmt::print(stderr, "{} {:.4f}\n", kernel.getInfo<CL_KERNEL_FUNCTION_NAME>(),
-               milliseconds_between(last_event_, last_event_));
-  }
 }
 
 void Cells::bind(cl::Kernel& kernel, cl_uint first) const {

@@ -7,6 +7,7 @@
 
 namespace isomarch {
 
+// NOLINTBEGIN(bugprone-exception-escape): CLHPP's moves are noexcept, though they release a handle.
 struct DeviceInfo {
   int index = 0;
   std::string name;
@@ -36,6 +37,8 @@ struct Device {
   /// Enqueues a kernel for `items` work-items, rounded up to whole groups.
   cl::Event run(const cl::Kernel& kernel, size_t items, size_t group = 64) const;
 };
+
+// NOLINTEND(bugprone-exception-escape)
 
 /// On the device's own clock, from the start of one finished command to the end of another.
 double milliseconds_between(const cl::Event& first, const cl::Event& last);

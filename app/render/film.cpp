@@ -15,10 +15,6 @@ void Film::prepare(const glm::ivec2& size, const RenderSettings& settings, bool 
   if (keeps_sums || sums_.bytes() == 0) sums_.reserve(device_, keeps_sums ? sum_bytes() : 0);
 }
 
-const cl::Buffer& Film::workspace(size_t bytes) {
-  return guides_.reserve(device_, std::max(bytes, settings_.denoise ? 3 * count() * sizeof(glm::vec4) : 0));
-}
-
 template <class... Arguments>
 cl::Event Film::run(const char* name, Programs& programs, const Arguments&... arguments) {
   cl::Kernel& kernel = kernels_[name];
@@ -42,7 +38,7 @@ const cl::Buffer& Film::resolve(const cl::Buffer& frame, Progress progress, Prog
 void Film::denoise(const cl::Buffer& frame, int samples, Programs& programs) {
   constexpr int passes = 5;
   static_assert(2 * ((1 << passes) - 1) + 2 <= denoiser_reach);
-  const cl::Buffer& guides = guides_.get();
+  const cl::Buffer& guides = guides_.reserve(device_, 3 * count() * sizeof(glm::vec4));
   // An odd number of passes ends in the second.
   const std::array light{filtered_.reserve(device_, count() * sizeof(glm::vec4)), linear_.get()};
   const std::array variance{scratch_[0].reserve(device_, count() * sizeof(float)),

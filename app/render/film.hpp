@@ -27,10 +27,6 @@ class Film {
   /// Sizes the buffers, leaving their contents undefined. Without `keeps_sums` there are only the 8-bit pixels.
   void prepare(const glm::ivec2& size, const RenderSettings& settings, bool keeps_sums);
 
-  size_t count() const { return static_cast<size_t>(size_.x) * size_.y; }
-  /// The denoiser's scratch space, which tracing may use in between, with at least this size. It must be asked for
-  /// once after `prepare`.
-  const cl::Buffer& workspace(size_t bytes);
   const cl::Buffer& sums() const { return sums_.get(); }
   size_t sum_bytes() const;
   const cl::Buffer& pixels() const { return pixels_.get(); }
@@ -51,6 +47,7 @@ class Film {
   template <class... Arguments>
   cl::Event run(const char* name, Programs& programs, const Arguments&... arguments);
   void denoise(const cl::Buffer& frame, int samples, Programs& programs);
+  size_t count() const { return static_cast<size_t>(size_.x) * size_.y; }
 
   Device device_;
   glm::ivec2 size_{0};

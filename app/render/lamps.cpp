@@ -129,9 +129,9 @@ void Lamps::upload(const Scene& scene) {
   for (const Light& light : scene.lighting.lights) sources.push_back(weigh(light, scene.geometry.anchor));
   for (const Emitter& emitter : scene.geometry.emitters) sources.push_back(weigh(emitter));
   std::erase_if(sources, [](const WeighedLamp& source) { return source.power <= 0; });
-  const auto local = std::ranges::stable_partition(
-      sources, [](const WeighedLamp& source) { return source.lamp.position.w == float{LIGHT_SUN}; });
-  const auto suns = static_cast<uint>(sources.size() - local.size());
+  const auto is_sun = [](const WeighedLamp& source) { return source.lamp.position.w == float{LIGHT_SUN}; };
+  const auto suns = static_cast<uint>(std::stable_partition(sources.begin(), sources.end(), is_sun) - sources.begin());
+  const std::span local = std::span(sources).subspan(suns);
   std::vector<LampNode> tree;
   if (!local.empty()) build_tree(local, suns, tree);
 

@@ -10,7 +10,8 @@ size_t Pacer::allowance(size_t pixels_in_pass) const {
   const double slowest = std::max(last_pass_, this_pass_);
   if (slowest == 0) return least_work_;
   // Until it has seen every row, the rest of the picture may be far slower than the sky above it.
-  const size_t growth = last_pass_ > 0 ? 4 * std::max(last_work_, pixels_in_pass) : std::min(2 * last_work_, 8 * least_work_);
+  const size_t growth =
+      last_pass_ > 0 ? 4 * std::max(last_work_, pixels_in_pass) : std::min(2 * last_work_, 8 * least_work_);
   return std::max(std::min(static_cast<size_t>(target_seconds / slowest), growth), least_work_);
 }
 

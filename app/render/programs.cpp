@@ -5,7 +5,6 @@
 
 #include <fmt/core.h>
 
-#include <chrono>
 #include <set>
 #include <sstream>
 
@@ -32,13 +31,11 @@ void flatten(std::string_view text, const std::string& name, std::set<std::strin
 std::string compiler_options(const DeviceInfo& info, const std::string& prelude) {
   std::string options = "-cl-std=CL1.2 -w -cl-mad-enable -cl-no-signed-zeros -cl-denorms-are-zero";
   // Left to itself, NVIDIA's compiler takes so many registers that too few rays are in flight to hide their loads.
-  if (info.handle.getInfo<CL_DEVICE_EXTENSIONS>().find("cl_nv_compiler_options") != std::string::npos &&
-      !getenv("X_NOCAP")) {
+  if (info.handle.getInfo<CL_DEVICE_EXTENSIONS>().find("cl_nv_compiler_options") != std::string::npos) {
     const bool warps =
         prelude.find("SCENE_WARPS") != std::string::npos && prelude.find("SCENE_WARPS 0\n") == std::string::npos;
     options += warps ? " -cl-nv-maxrregcount=96" : " -cl-nv-maxrregcount=64";
   }
-  if (getenv("X_OPTIONS")) options += getenv("X_OPTIONS");
   return options;
 }
 
@@ -56,8 +53,7 @@ cl::Program compile(const Device& device, const std::string& source, const std::
 
 cl::Program load_or_compile(const Device& device, const std::string& source, const std::string& options) {
   // PoCL keeps a cache of its own, and asking it for a binary makes it compile every kernel once more.
-  if (device.info.platform == "Portable Computing Language" || getenv("X_NOCACHE"))
-    return compile(device, source, options);
+  if (device.info.platform == "Portable Computing Language") return compile(device, source, options);
   const KernelCache cache;
   const std::string recipe =
       fmt::format("{}\n{}\n{}\n{}\n{}", device.info.platform, device.info.name, device.info.driver, options, source);
@@ -85,11 +81,7 @@ cl::Program Programs::get(const std::string& prelude) {
     std::set<std::string> seen;
     std::string source;
     flatten(prelude, "prelude", seen, source);
-    const auto t0 = std::chrono::steady_clock::now();
     recent_.emplace_front(prelude, load_or_compile(device_, source, compiler_options(device_.info, prelude)));
-    if (getenv("X_VERBOSE"))
-      fmt::print(stderr, "compile {} ms\n",
-                 std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - t0).count());
     if (recent_.size() > most_kept) recent_.pop_back();
   }
   return recent_.front().second;
@@ -108,9 +100,9 @@ std::string scene_prelude(const Features& features) {
   return text + fmt::format(
                     "#define FOR_EACH_SHAPE(X){}\n#define SCENE_KINDS {}ul\n#define SCENE_WARPS {}\n"
                     "#define SCENE_OPERATIONS {}\n#define SCENE_GROUP_DEPTH {}\n#define SCENE_CHAMFER {:d}\n"
-                    "#define SCENE_PATTERNS {:d}\n#define SCENE_CORNERS {:d}\n",
+                    "#define SCENE_PATTERNS {:d}\n#define SCENE_CORNERS {:d}\n#define SCENE_SURROUNDINGS {:d}\n",
                     list, features.kinds, features.warps, features.operations, features.group_depth, features.chamfer,
-                    features.patterns, features.corners);
+                    features.patterns, features.corners, features.surroundings);
 }
 
 }  // namespace isomarch

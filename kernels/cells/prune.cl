@@ -42,9 +42,11 @@ FUNCTION uint copy_kept(Records records, Tape tape, Cube cube, Verdict verdict, 
   return length;
 }
 
-/// Splitting pays where the tape is long and its shapes are small, or very long and still shrinking.
+/// Crossing smaller cells costs more than a few words do. So the smaller its shapes, the shorter a tape that is split;
+/// and one of large shapes only while that shortens it.
 FUNCTION bool worth_splitting(uint length, uint parent_length, float finest, Cube cube) {
-  return (length > SPLIT_LENGTH && finest < SPLIT_SIZE * cube.half_side) ||
+  const float sides = finest / (2.0f * cube.half_side);
+  return (length > 6 && sides < 1.0f) || (length > 16 && sides < 3.0f) ||
          (length > 64 && 4 * length < 3 * parent_length);
 }
 

@@ -104,7 +104,7 @@ typedef struct {
   GLOBAL const uchar* skips;
 } GridRay;
 
-FUNCTION GridRay enter_grid(World world, const Ray* ray) {
+FUNCTION GridRay enter_grid(World world, const Ray* ray, float2 range) {
   __constant Grid* grid = world.grid;
   const int3 counts = (int3)(grid->size_x, grid->size_y, grid->size_z);
   const float3 size = convert_float3(counts);
@@ -116,12 +116,12 @@ FUNCTION GridRay enter_grid(World world, const Ray* ray) {
   GridRay in;
   in.direction = max(fabs(ray->direction), 1e-12f) * per_cell;
   in.inverse = 1.0f / in.direction;
-  in.t_enter = max(max3(-origin * in.inverse), ray->t_min);
+  in.t_enter = max(max3(-origin * in.inverse), range.x);
   origin = max(origin + in.direction * in.t_enter, 0.0f);
   in.wall_shift = -origin * in.inverse;
   const float nudge = 0x1p-20f * max3(size);
   in.origin = origin + nudge;
-  in.length = min(min3((size - 2.0f * nudge - origin) * in.inverse), ray->t_max - in.t_enter);
+  in.length = min(min3((size - 2.0f * nudge - origin) * in.inverse), range.y - in.t_enter);
 
   const int3 stride = (int3)(1, counts.x, counts.x * counts.y);
   const int3 last = select((int3)(0), (counts - 1) * stride, mirrored);
@@ -165,12 +165,12 @@ FUNCTION uint next_cell(World world, const GridRay* in, float* t, float* t_exit)
   return cell;
 }
 
-FUNCTION Hit intersect(World world, const Ray* ray) {
-  Hit hit = {ray->t_max, 0, ray->side, 0, 0.0f};
-  const GridRay in = enter_grid(world, ray);
+/// Follows the ray through one grid and the space around it, over a range of t.
+FUNCTION void cross_grid(World world, const Ray* ray, float2 range, Hit* hit) {
+  const GridRay in = enter_grid(world, ray, range);
   const uint outer = world.grid->outer;
   // It starts in the space before the grid, which is all space if it misses the grid.
-  Leg leg = {ray->t_min, in.length > 0.0f ? in.t_enter : ray->t_max, FAR};
+  Leg leg = {range.x, in.length > 0.0f ? in.t_enter : range.y, FAR};
   uint cell = leg.t < leg.end ? outer : 0;
   float t_grid = in.length > 0.0f ? 0.0f : FAR;
   for (;;) {
@@ -181,16 +181,32 @@ FUNCTION Hit intersect(World world, const Ray* ray) {
       t_grid = min(t_exit, in.length);
     }
     if (cell == 0) {
-      if (outer == 0 || t_grid == FAR) return hit;
+      if (outer == 0 || t_grid == FAR) return;
       cell = outer;
-      leg = (Leg){in.t_enter + in.length, max(ray->t_max, in.t_enter + in.length), FAR};
+      leg = (Leg){in.t_enter + in.length, max(range.y, in.t_enter + in.length), FAR};
       t_grid = FAR;
     }
-    const int step = march_step(world.records, world.pool + (cell >> 1), ray, &leg, &hit);
+    const int step = march_step(world.records, world.pool + (cell >> 1), ray, &leg, hit);
     if (step == STEP_HITS) break;
     if (step == STEP_LEAVES) cell = 0;
   }
-  hit.t = leg.t;
-  hit.tape = cell >> 1;
+  hit->t = leg.t;
+  hit->tape = cell >> 1;
+}
+
+FUNCTION Hit intersect(World world, const Ray* ray) {
+  Hit hit = {ray->t_max, 0, ray->side, 0, 0.0f};
+  const float2 whole = vec2(ray->t_min, ray->t_max);
+#if SCENE_SURROUNDINGS
+  // Before the first grid, within it, and after it.
+  const GridRay in = enter_grid(world, ray, whole);
+  float4 ends = (float4)(whole.x, in.length > 0.0f ? vec2(in.t_enter, in.t_enter + in.length) : whole.xx, whole.y);
+#pragma unroll 1
+  for (int part = 0; part < 3 && hit.tape == 0; ++part, ends = ends.yzwx) {
+    if (ends.x < ends.y) cross_grid((World){world.records, world.pool, world.grid + (part != 1)}, ray, ends.xy, &hit);
+  }
+#else
+  cross_grid(world, ray, whole, &hit);
+#endif
   return hit;
 }

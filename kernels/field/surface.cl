@@ -136,9 +136,8 @@ FUNCTION void sample_field(Records records, Tape tape, float3 p, float resolutio
         }
       }
       const float3 gradient = outer_gradient(record, flags, probe.xyz);
-      probe.xyz = SCENE_WARPS != 0
-                      ? vec3(dot(gradient, chart.x), dot(gradient, chart.y), dot(gradient, chart.z))
-                      : gradient;
+      probe.xyz =
+          SCENE_WARPS != 0 ? vec3(dot(gradient, chart.x), dot(gradient, chart.y), dot(gradient, chart.z)) : gradient;
       operand.probe = (flags & WORD_NEGATED) ? -probe : probe;
       if (is_displace(kind)) {
         result->probe += operand.probe;

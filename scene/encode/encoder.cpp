@@ -34,7 +34,7 @@ void place_emitters(const std::vector<Instruction>& instructions, Geometry& geom
   std::vector<Emitter> placed;
   auto emitter = geometry.emitters.begin();
   for (const Instruction& instruction : instructions) {
-    if (instruction.kind < KIND_FORMULA) continue;
+    if (!instruction.is_shape()) continue;
     while (emitter != geometry.emitters.end() && emitter->row < instruction.row) ++emitter;
     if (emitter == geometry.emitters.end()) break;
     if (emitter->row != instruction.row || !instruction.box.finite()) continue;

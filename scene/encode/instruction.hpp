@@ -1,5 +1,6 @@
 #pragma once
 
+#include "kernels/layout.h"
 #include "scene/geometry.hpp"
 
 namespace isomarch {
@@ -18,6 +19,8 @@ struct Instruction {
   /// A convex shape with nothing done to it, which costs little to march without cells.
   bool plain = false;
   bool glass = false;
+
+  bool is_shape() const { return kind >= device::KIND_FORMULA; }
 };
 
 /// Chooses the anchor, completes the records and writes the tapes. `focus` is a region that deserves cells although

@@ -39,7 +39,7 @@ ScenePtr crowd(int count, double extent, double radius, double far) {
       if i % 7 == 0 then ball = ball & union { box { size = 1.5 * radius }, sphere { radius = radius, position = near(radius) }, smooth = radius / 9 } end
       parts[i] = ball:translate(near(extent)):material { color = vec3(near(0.5)) + 0.5 }
     end
-    return { camera = { position = { 1, 2, 4 } }, objects = { union(parts), torus { position = { param("far", 1), 0, 0 } } } })",
+    return { camera = { position = { 1, 2, 4 } }, objects = { union(parts), torus { position = { param("far", 1), 0, 0 }, tube = 0.1 }, torus { position = { -1, 0, 0 }, tube = 0.1 } } })",
                    {{"count", std::to_string(count)},
                     {"extent", std::to_string(extent)},
                     {"radius", std::to_string(radius)},
@@ -49,6 +49,12 @@ ScenePtr crowd(int count, double extent, double radius, double far) {
 TEST(Prune, KeepsACrowd) { expect_like_unpruned(crowd(600, 1, 0.1, 1), 0.002); }
 
 TEST(Prune, KeepsACrowdThatNeedsSmallerCells) { expect_like_unpruned(crowd(600, 1, 0.1, 900), 0.002); }
+
+TEST(Prune, KeepsAClusterThatGetsAGridOfItsOwn) {
+  const ScenePtr scene = crowd(1100, 0.3, 0.02, 2);
+  EXPECT_EQ(scene->geometry.tape.surroundings.size(), 1);
+  expect_like_unpruned(scene, 0.002);
+}
 
 TEST(Prune, KeepsTapesThatOutgrowTheMask) { expect_like_unpruned(crowd(400, 0.01, 0.9, 200), 0.002); }
 

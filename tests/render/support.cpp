@@ -17,7 +17,7 @@ Features plain_features() {
 }
 
 Features all_features() {
-  return {(std::uint64_t{2} << shapes().back().kind) - 1, ~0U, ~0U, limits::open_groups, true, true, true};
+  return {(std::uint64_t{2} << shapes().back().kind) - 1, ~0U, ~0U, limits::open_groups, true, true, true, false};
 }
 
 }  // namespace
@@ -41,7 +41,9 @@ std::shared_ptr<Scene> lua_scene(const std::string& script, const std::map<std::
   const Features plain = plain_features();
   const bool is_plain = (features.kinds & ~plain.kinds) == 0 && features.warps == 0 && !features.patterns &&
                         features.group_depth == plain.group_depth;
+  const bool surroundings = features.surroundings;
   features = is_plain ? plain : all_features();
+  features.surroundings = surroundings;
   scene->geometry.may_glow = scene->geometry.may_transmit = true;
   return scene;
 }

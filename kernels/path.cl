@@ -1,4 +1,4 @@
-// One path of the path tracer, ray by ray.
+// The path tracer.
 
 #include "kernels/camera.cl"
 #include "kernels/field/surface.cl"
@@ -93,7 +93,7 @@ FUNCTION Hit intersect_scene(World world, __constant Frame* frame, Ray ray, bool
     if (pass == 0) *inside = hit.side == FROM_INSIDE;
     if (pass == 0 || hit.tape != 0) nearest = hit;
     if (!SCENE_GLASS || !*inside || !(frame->flags & FRAME_GLASS)) break;
-    ++world.grid;
+    world.grid += 2;
     // Glass that stands on something opaque touches it.
     if (hit.tape != 0) ray.t_max = hit.t + 4.0f * ray_resolution(&ray, hit.t);
   }
@@ -287,5 +287,28 @@ FUNCTION void follow_ray(Path* path, Pixel pixel, World world, const Lighting* l
     scatter(path, lighting, frame, albedo_table, hit, &surface, camera->forward.w);
   } else {
     path->flags |= PATH_ENDS;
+  }
+}
+
+/// Adds the samples [first_sample, end_sample) to the rows from `first_row` on. A work-item whose path ends starts its
+/// next at once, which keeps a warp busy.
+__kernel void draw(SCENE_PARAMETERS, GLOBAL float4* film, GLOBAL const float4* albedo_table, int first_row,
+                   uint first_sample, uint end_sample) {
+  const int x = get_global_id(0);
+  const int y = get_global_id(1) + first_row;
+  if (x >= frame->width || y >= frame->height) return;
+  const World world = {records, pool, grids};
+  const Lighting lighting = SCENE_LIGHTING;
+  Pixel pixel = {film + y * frame->width + x, frame->width * frame->height, first_sample};
+  if (first_sample > 0 && pixel.sums[FILM_MOMENTS * pixel.stride].w != 0.0f) return;
+
+  Path path;
+  path.flags = PATH_ENDS;
+  while (pixel.sample < end_sample) {
+    if (is_finished(&path)) start_path(&path, camera, frame, x, y, pixel.sample);
+    follow_ray(&path, pixel, world, &lighting, camera, frame, albedo_table);
+    if (!is_finished(&path)) continue;
+    finish_path(&path, pixel, frame);
+    ++pixel.sample;
   }
 }
