@@ -35,9 +35,9 @@ set_tests_properties(viewer_rusticl PROPERTIES ENVIRONMENT RUSTICL_ENABLE=llvmpi
 
 add_subdirectory(fuzz)
 
-find_file(OCLGRIND_ICD liboclgrind-rt-icd.so PATHS /usr/lib /usr/local/lib PATH_SUFFIXES oclgrind)
+find_file(OCLGRIND_RUNTIME liboclgrind-rt.so PATHS /usr/lib /usr/local/lib PATH_SUFFIXES oclgrind)
 add_suite(drivers fmt::fmt PkgConfig::stb)
 target_sources(drivers_tests PRIVATE cli/program.cpp)
 target_include_directories(drivers_tests PRIVATE ${PROJECT_SOURCE_DIR})
-target_compile_definitions(drivers_tests PRIVATE ISOMARCH_BUILT="$<TARGET_FILE:isomarch>" ISOMARCH_OCLGRIND="${OCLGRIND_ICD}")
+target_compile_definitions(drivers_tests PRIVATE ISOMARCH_BUILT="$<TARGET_FILE:isomarch>" ISOMARCH_OCLGRIND="${OCLGRIND_RUNTIME}")
 add_dependencies(drivers_tests isomarch)

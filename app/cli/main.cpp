@@ -3,6 +3,7 @@
 #include "app/render/opencl.hpp"
 
 #include <fmt/format.h>
+#include <malloc.h>
 #include <CLI/CLI.hpp>
 
 #include <csignal>
@@ -243,6 +244,7 @@ int run(std::vector<std::string> arguments) {
 }  // namespace isomarch
 
 int main(int argc, char** argv) {
+  mallopt(M_TOP_PAD, 16 << 20);  // A thread's heap would otherwise grow by a system call for every page.
   // A closed pipe and a file past its quota are then errors like any other.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);

@@ -1,5 +1,6 @@
 #include "app/cli/commands.hpp"
 #include "app/cli/open_device.hpp"
+#include "app/cli/progress.hpp"
 #include "app/output/still.hpp"
 #include "app/viewer/bench.hpp"
 #include "app/viewer/viewer.hpp"
@@ -23,9 +24,11 @@ void render_without_display(const Options& options, const NoDisplay& cause) {
   if (!options.quiet) fmt::print(stderr, "There is no display to open a window on ({})\n", cause.what());
   Renderer renderer = open_renderer(options);
   renderer.set_scene(scene);
-  const auto written = render_still(renderer, Shot::of(*scene, options.override(scene->settings)),
-                                    picture_name(options.scene()), {.replace_nothing = true});
-  if (!options.quiet) fmt::print(stderr, "Wrote {}\n", absolute(written.value()).string());
+  ProgressDisplay progress(options.quiet);
+  const auto written =
+      render_still(renderer, Shot::of(*scene, options.override(scene->settings)), picture_name(options.scene()),
+                   {.replace_nothing = true, .on_progress = [&](double done) { progress.show(done, 1); }});
+  progress.news("Wrote " + absolute(written.value()).string());
 }
 
 }  // namespace

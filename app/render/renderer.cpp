@@ -23,7 +23,7 @@ Renderer::Renderer(const Device& device, CellOptions options)
       lamps_(device),
       film_(device),
       tracer_(device),
-      pacer_(size_t{1024} * device.info.compute_units) {}
+      pacer_(size_t{1024} * std::max(device.info.compute_units, 16U)) {}
 
 void Renderer::set_scene(ScenePtr scene) {
   const bool much_larger = !scene_ || scene->geometry.tape.words.size() > 2 * scene_->geometry.tape.words.size();

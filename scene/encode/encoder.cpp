@@ -53,6 +53,11 @@ void place_emitters(const std::vector<Instruction>& instructions, Geometry& geom
 Encoder::Encoder(const Table& document) : document_(document), materials_(document, geometry_), tape_(geometry_) {}
 
 Geometry Encoder::encode() && {
+  // Growing by steps would copy, and touch twice the memory, in a scene of a million shapes.
+  const auto leaves = static_cast<size_t>(document_.leaves);
+  geometry_.origins.reserve(leaves);
+  geometry_.records.reserve(5 * leaves);
+  tape_.reserve(leaves);
   const Context root{.frame = {}, .material = materials_.fallback()};
   geometry_.bounds = unite(document_["objects"].items(), root, Joint::hard_union(root, true), document_.place).framed;
   const std::vector<Instruction>& instructions = tape_.finish();

@@ -59,6 +59,7 @@ class TapeWriter {
 
   explicit TapeWriter(Geometry& geometry) : geometry_(geometry) {}
 
+  void reserve(size_t count) { instructions_.reserve(count); }
   size_t size() const { return instructions_.size(); }
   Instruction& operator[](size_t index) { return instructions_[index]; }
   const std::vector<Instruction>& finish();
