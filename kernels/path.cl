@@ -30,9 +30,10 @@ enum {
 typedef struct {
   Ray ray;                             // The one to trace now.
   float3 next_origin, next_direction;  // Of the path's own ray, while the shadow ray is traced.
-  float3 shadow_light;                 // What the shadow ray adds if it arrives.
-  float3 entry_normal;                 // Of the glass face that it passed last.
-  uint shadow_shape;                   // What it must hit, if anything.
+  uint next_side;
+  float3 shadow_light;  // What the shadow ray adds if it arrives.
+  float3 entry_normal;  // Of the glass face that it passed last.
+  uint shadow_shape;    // What it must hit, if anything.
   float3 throughput;
   float3 light;
   float3 absorption;  // Of the glass that it entered last.
@@ -94,6 +95,7 @@ FUNCTION Hit intersect_scene(World world, __constant Frame* frame, Ray ray, bool
     if (pass == 0 || hit.tape != 0) nearest = hit;
     if (!SCENE_GLASS || !*inside || !(frame->flags & FRAME_GLASS)) break;
     world.grid += 2;
+    ray.side = FROM_EITHER;
     // Glass that stands on something opaque touches it.
     if (hit.tape != 0) ray.t_max = hit.t + 4.0f * ray_resolution(&ray, hit.t);
   }
@@ -115,6 +117,7 @@ FUNCTION void take_next_ray(Path* path, float horizon) {
   path->flags &= ~PATH_SHADOW;
   path->ray.origin = path->next_origin;
   path->ray.direction = path->next_direction;
+  path->ray.side = path->next_side;
   path->ray.t_max = horizon;
   path->ray.spread = SCATTERED_SPREAD;
 }
@@ -178,9 +181,10 @@ FUNCTION void gather(Path* path, const Lighting* lighting, __constant Frame* fra
   add_light(path, frame, path->throughput * light);
 }
 
-/// Prepares the shadow ray and the next ray of the path.
+/// Prepares the shadow ray and the next ray of the path. They keep the `side` that it came from, since in a corner they
+/// may start within the other wall; but one that passes into glass may already have left a thin pane.
 FUNCTION void scatter(Path* path, const Lighting* lighting, __constant Frame* frame, GLOBAL const float4* albedo_table,
-                      Hit hit, Surface* surface, float horizon) {
+                      uint side, Surface* surface, float horizon) {
   Material* material = &surface->material;
   float2 choices = draw_pair(&path->sampler);
   float lobe = choices.y;
@@ -199,7 +203,7 @@ FUNCTION void scatter(Path* path, const Lighting* lighting, __constant Frame* fr
   const Axes axes = axes_around(surface->normal);
   float3 out = to_axes(axes, -path->ray.direction);
   out = unit(vec3(out.x, out.y, max(out.z, 1e-3f)));
-  const Bsdf bsdf = make_bsdf(material, out, glass, hit.side == FROM_INSIDE, albedo_table);
+  const Bsdf bsdf = make_bsdf(material, out, glass, side == FROM_INSIDE, albedo_table);
   path->last = (Receiver){surface->position, glass ? (float3)(0.0f) : surface->normal};
 
   const LightSample light = sample_light(lighting, path->last, choices.x, draw_pair(&path->sampler));
@@ -211,7 +215,8 @@ FUNCTION void scatter(Path* path, const Lighting* lighting, __constant Frame* fr
       path->throughput * lit.xyz * light.weight * (light.density < FAR ? mis_weight(light.density, lit.w) : 1.0f);
   if (on_catcher && light.shape == 0) path->unshadowed = brightness(path->shadow_light);
   const float distance = light.shape != 0 ? light.distance : short_of_lamp(surface, light.distance);
-  path->ray = leave_surface(surface, light.direction, min(distance, horizon), SCENE_GLASS ? FROM_EITHER : hit.side);
+  path->ray =
+      leave_surface(surface, light.direction, min(distance, horizon), towards_light.z < 0.0f ? FROM_EITHER : side);
   if (max3(path->shadow_light) > 0.0f && !counted) {
     path->shadow_shape = light.shape;
     path->entry_normal = -light.direction;
@@ -226,6 +231,7 @@ FUNCTION void scatter(Path* path, const Lighting* lighting, __constant Frame* fr
   path->density = scattered.w;
   path->next_direction = unit(from_axes(axes, in));
   path->next_origin = leaving_point(surface, path->next_direction);
+  path->next_side = in.z < 0.0f ? FROM_EITHER : side;
   if (!(path->flags & PATH_SHADOW)) take_next_ray(path, horizon);
   path->blur = max(path->blur, min(sqrt(alpha), MOST_BLUR));
   if (in.z < 0.0f) {
@@ -284,7 +290,7 @@ FUNCTION void follow_ray(Path* path, Pixel pixel, World world, const Lighting* l
     gather(path, lighting, frame, hit, &surface);
   }
   if (hit.tape != 0) {
-    scatter(path, lighting, frame, albedo_table, hit, &surface, camera->forward.w);
+    scatter(path, lighting, frame, albedo_table, inside ? FROM_INSIDE : FROM_OUTSIDE, &surface, camera->forward.w);
   } else {
     path->flags |= PATH_ENDS;
   }

@@ -48,7 +48,7 @@ FUNCTION float next_stretch(float length, float safe, bool curved) {
 typedef struct {
   float t, end;
   float stretch;
-  float2 last;  // The t and the value of the pass before, or 0.
+  float2 last;  // The t and the value of the last pass that was above the resolution, or 0.
 } Leg;
 
 enum { STEP_GOES_ON, STEP_LEAVES, STEP_HITS };
@@ -58,7 +58,7 @@ FUNCTION int march_step(Records records, Tape tape, const Ray* ray, Leg* leg, Hi
   const float remaining = leg->end - leg->t;
   const float length = min(leg->stretch, remaining);
   // A ray that has grazed surfaces for hundreds of steps settles for less, down to a whole pixel.
-  const float resolution = ray_resolution(ray, leg->t) * min(1.0f + square(hit->steps / 192.0f), 20.0f);
+  const float resolution = ray_resolution(ray, leg->t) * clamp(square(hit->steps / 128.0f), 1.0f, 20.0f);
   const Segment segment = {ray->origin + ray->direction * leg->t, ray->direction, 0.0f};
   const Bound bound = bound_field(records, tape, hit->side & FROM_INSIDE, segment, length, resolution, hit->tolerance);
   const float here = bound.line.x;
@@ -82,7 +82,7 @@ FUNCTION int march_step(Records records, Tape tape, const Ray* ray, Leg* leg, Hi
     leg->t = on_level ? mix(leg->last.x, leg->t, (leg->last.y - resolution) / (leg->last.y - here)) : leg->t + safe;
     return STEP_HITS;
   }
-  leg->last = vec2(leg->t, here);
+  if (here > resolution) leg->last = vec2(leg->t, here);
   // Where the field jumps the line allows no progress, and a step that the ray cannot resolve does no harm.
   const bool stuck = safe < 1e-6f * here || hit->steps > 256;
   leg->t = min(leg->t + min(stuck ? max(safe, min(here, resolution)) : safe, bound.valid) + rounding, leg->end);

@@ -177,6 +177,7 @@ FUNCTION Surface shade_hit(World world, const Ray* ray, Hit hit) {
   surface.material = sample.material;
   surface.row = sample.row;
   const float rounding = 2.0f * sample.rounding + 0x1p-22f * fabs(hit.t);
+  surface.position -= ray->direction * rounding;  // Out of a corner, which no one normal leads out of.
   surface.clearance = 0.5f * surface.resolution + rounding;
   surface.height = clamp(sample.probe.w * facing, -4.0f * surface.clearance, 4.0f * surface.clearance);
   return surface;

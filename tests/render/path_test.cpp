@@ -181,18 +181,22 @@ TEST(Path, GivesTheSameBytesHoweverItIsInterrupted) {
   EXPECT_GT(differing(whole, renderer().render(shot), 0), 0.1);
 }
 
-TEST(Path, ADenoisedPictureIsNearerTheTruth) {
+TEST(Path, TheDenoiserNearsTheTruthAndFadesOut) {
   const ScenePtr scene = lua_scene(still_life);
   const auto picture = [&](int samples, bool denoise) {
     Shot shot = quick_shot(*scene, Mode::Path, {96, 72});
     shot.settings.samples = samples;
     shot.settings.denoise = denoise;
+    shot.settings.seed = samples;
     renderer().set_scene(scene);
     return renderer().render(shot);
   };
   const Picture truth = picture(512, false);
-  EXPECT_LT(differing(picture(4, true), truth, 12), 0.5 * differing(picture(4, false), truth, 12));
-  EXPECT_LT(differing(picture(512, true), truth, 4), 0.01);
+  const std::array few{picture(4, false), picture(4, true)};
+  const std::array many{picture(128, false), picture(128, true)};
+  EXPECT_LT(differing(few[1], truth, 12), 0.5 * differing(few[0], truth, 12));
+  EXPECT_LT(differing(many[1], truth, 6), differing(many[0], truth, 6));
+  EXPECT_LT(differing(many[0], many[1], 6), 0.25 * differing(few[0], few[1], 6));
 }
 
 TEST(Path, ALensBlursAllButItsFocus) {
