@@ -2,7 +2,7 @@
 #include "kernels/frame.h"
 
 /// The share of a pixel's width to which rays resolve the surface.
-#define PIXEL_RESOLUTION 0.05f
+#define PIXEL_RESOLUTION 0.025f
 
 /// `pixel` is measured from the camera's axis, rightwards and down; `lens` lies in the unit disc.
 FUNCTION Ray camera_ray(__constant CameraRays* camera, float2 pixel, float2 lens) {

@@ -26,8 +26,7 @@ enum {
   FRAME_BACKDROP = 1 << 3,     // … and the picture is laid over `background`.
   FRAME_ONE_SHOT = 1 << 4,     // The first sample goes straight to 8-bit pixels, and no sums are kept.
   FRAME_CATCHER = 1 << 5,      // The scene has a shadow catcher.
-  FRAME_GLASS = 1 << 6,        // The second pair of grids holds what is opaque.
-  FRAME_DITHER = 1 << 7,       // A gradient fills the background, and would show bands.
+  FRAME_DITHER = 1 << 6,       // A gradient fills the background, and would show bands.
 };
 
 typedef struct {
@@ -38,6 +37,8 @@ typedef struct {
   uint samples;  // In the finished picture.
   uint bounces;
   uint seed;
+  uint glass_levels;  // Pairs of grids after the first, for rays within glass.
+  uint padding[3];
 } Frame;
 
 enum { LIGHT_SUN, LIGHT_POINT, LIGHT_AREA, LIGHT_SHAPE };

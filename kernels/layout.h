@@ -43,14 +43,16 @@ enum {
   WORD_MATRIX = 1 << 4,
   WORD_CUT = 1 << 5,        // An operand, other than the first, of a difference or an intersection.
   WORD_INTERSECT = 1 << 6,  // Of the latter.
-  WORD_HARD_CUT = 1 << 7,   // Of a hard difference, whose k is just large enough to remove a skin.
+  /// A hard joint whose k is just large enough to leave no skin where faces coincide: between a part and its cutter,
+  /// two cutters, or two pieces of glass.
+  WORD_SEAM = 1 << 7,
   WORD_WARP = 1 << 8,
   WORD_REGION = 1 << 9,      // Part of a paint region, which marching skips.
   WORD_IRREGULAR = 1 << 10,  // Anything but a convex shape.
   WORD_CORNER = 1 << 11,     // An intersection whose edge is an arc of radius k.
   WORD_FLAGS = (1 << 12) - 1,
   /// The flags that say how an operand is joined.
-  WORD_JOINT = WORD_MAX | WORD_CHAMFER | WORD_CUT | WORD_INTERSECT | WORD_HARD_CUT | WORD_CORNER,
+  WORD_JOINT = WORD_MAX | WORD_CHAMFER | WORD_CUT | WORD_INTERSECT | WORD_SEAM | WORD_CORNER,
 };
 
 enum {

@@ -37,6 +37,7 @@ typedef struct {
   float3 throughput;
   float3 light;
   float3 absorption;  // Of the glass that it entered last.
+  float outer_ior;    // Of the glass that it last met from the air.
   Receiver last;
   float density;
   float blur;        // The least roughness from here on.
@@ -83,23 +84,31 @@ FUNCTION void start_path(Path* path, __constant CameraRays* camera, __constant F
   const float2 lens = camera->aperture > 0.0f ? sample_disc(draw_pair(&path->sampler)) : (float2)(0.0f);
   path->ray = camera_ray(camera, pixel_centre(camera, x, y) + sample_pixel_filter(sample), lens);
   path->throughput = (float3)(1.0f);
+  path->outer_ior = 1.5f;
 }
 
-/// A union erases what lies inside glass, so a ray in there also looks among the opaque shapes alone.
-FUNCTION Hit intersect_scene(World world, __constant Frame* frame, Ray ray, bool* inside) {
+/// A union erases what lies inside glass, so a ray in there also looks at the scene without that glass. Sets the side
+/// of the whole scene that the ray is on, and whether what it hits lies within glass.
+FUNCTION Hit intersect_scene(World world, __constant Frame* frame, Ray ray, uint* side, bool* immersed) {
   Hit nearest;
+  *immersed = false;
 #pragma unroll 1
-  for (int pass = 0; pass < 2; ++pass) {
+  for (uint level = 0;; ++level) {
     const Hit hit = intersect(world, &ray);
-    if (pass == 0) *inside = hit.side == FROM_INSIDE;
-    if (pass == 0 || hit.tape != 0) nearest = hit;
-    if (!SCENE_GLASS || !*inside || !(frame->flags & FRAME_GLASS)) break;
+    const bool inside = hit.side == FROM_INSIDE;
+    const float touching = 4.0f * ray_resolution(&ray, hit.t) + 0x1p-16f * (fabs(hit.t) + max3(fabs(ray.origin)));
+    if (level == 0) {
+      nearest = hit;
+      *side = inside ? FROM_INSIDE : FROM_OUTSIDE;
+    } else if (hit.tape != 0 && (!inside || hit.t < nearest.t - touching)) {  // Else it is the same way out.
+      nearest = hit;
+      *immersed = true;
+    }
+    if (!SCENE_GLASS || !inside || level == frame->glass_levels) return nearest;
     world.grid += 2;
     ray.side = FROM_EITHER;
-    // Glass that stands on something opaque touches it.
-    if (hit.tape != 0) ray.t_max = hit.t + 4.0f * ray_resolution(&ray, hit.t);
+    if (hit.tape != 0) ray.t_max = hit.t + touching;  // Glass that stands on something touches it.
   }
-  return nearest;
 }
 
 FUNCTION float glass_share(const Material* material) {
@@ -184,7 +193,7 @@ FUNCTION void gather(Path* path, const Lighting* lighting, __constant Frame* fra
 /// Prepares the shadow ray and the next ray of the path. They keep the `side` that it came from, since in a corner they
 /// may start within the other wall; but one that passes into glass may already have left a thin pane.
 FUNCTION void scatter(Path* path, const Lighting* lighting, __constant Frame* frame, GLOBAL const float4* albedo_table,
-                      uint side, Surface* surface, float horizon) {
+                      uint side, bool from_denser, Surface* surface, float horizon) {
   Material* material = &surface->material;
   float2 choices = draw_pair(&path->sampler);
   float lobe = choices.y;
@@ -203,7 +212,7 @@ FUNCTION void scatter(Path* path, const Lighting* lighting, __constant Frame* fr
   const Axes axes = axes_around(surface->normal);
   float3 out = to_axes(axes, -path->ray.direction);
   out = unit(vec3(out.x, out.y, max(out.z, 1e-3f)));
-  const Bsdf bsdf = make_bsdf(material, out, glass, side == FROM_INSIDE, albedo_table);
+  const Bsdf bsdf = make_bsdf(material, out, glass, from_denser, albedo_table);
   path->last = (Receiver){surface->position, glass ? (float3)(0.0f) : surface->normal};
 
   const LightSample light = sample_light(lighting, path->last, choices.x, draw_pair(&path->sampler));
@@ -266,13 +275,23 @@ FUNCTION void follow_ray(Path* path, Pixel pixel, World world, const Lighting* l
   const bool shadow = path->flags & PATH_SHADOW;
   const bool impatient = path->blur == MOST_BLUR && (!shadow || path->opaque_hits > 1);
   path->ray.most_steps = impatient ? min(PATIENCE / (draw_one(&path->sampler) + 1e-3f), (float)MOST_STEPS) : MOST_STEPS;
-  bool inside;
-  const Hit hit = intersect_scene(world, frame, path->ray, &inside);
+  uint side;
+  bool immersed;
+  const Hit hit = intersect_scene(world, frame, path->ray, &side, &immersed);
   Surface surface;
   if (hit.tape != 0 && (!shadow || SCENE_GLASS || (SCENE_LAMPS && path->shadow_shape != 0))) {
     surface = shade_hit(world, &path->ray, hit);
   }
-  float3 passed = SCENE_GLASS && inside ? transmittance(path, hit, &surface) : (float3)(1.0f);
+  float3 passed = SCENE_GLASS && side == FROM_INSIDE ? transmittance(path, hit, &surface) : (float3)(1.0f);
+  // Between two kinds of glass only the ratio counts, and the ray is "inside" the denser.
+  bool from_denser = hit.side == FROM_INSIDE;
+  if (SCENE_GLASS && immersed && glass_share(&surface.material) > 0.0f) {
+    const float ratio = surface.material.optics.y / path->outer_ior;
+    surface.material.optics.y = max(ratio, 1.0f / ratio);
+    from_denser ^= ratio < 1.0f;
+  } else if (SCENE_GLASS && hit.tape != 0 && !from_denser && glass_share(&surface.material) > 0.0f) {
+    path->outer_ior = surface.material.optics.y;
+  }
   if (impatient) passed *= hit.steps < path->ray.most_steps ? max((float)hit.steps / PATIENCE, 1.0f) : 0.0f;
 
   if (shadow) {
@@ -290,7 +309,7 @@ FUNCTION void follow_ray(Path* path, Pixel pixel, World world, const Lighting* l
     gather(path, lighting, frame, hit, &surface);
   }
   if (hit.tape != 0) {
-    scatter(path, lighting, frame, albedo_table, inside ? FROM_INSIDE : FROM_OUTSIDE, &surface, camera->forward.w);
+    scatter(path, lighting, frame, albedo_table, side, from_denser, &surface, camera->forward.w);
   } else {
     path->flags |= PATH_ENDS;
   }

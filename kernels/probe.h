@@ -48,9 +48,9 @@ FUNCTION float4 probe_turned(float3 radial, float3 section) {
   return vec4(radial.x * section.x, section.y, radial.y * section.x, section.z);
 }
 
-/// Keeps a fractal's estimate honest. Far away it grows too fast, and inside it says nothing about the depth.
+/// Keeps a fractal's estimate honest. Far away it grows too fast, and inside it says little about the depth.
 FUNCTION float4 probe_fractal(float estimate, float trap, float to_bound, float bound, float scale) {
-  return vec4(clamp(trap, 0.0f, 1.0f), 0.0f, 0.0f, scale * max(to_bound, clamp(estimate, -2e-3f, 0.25f * bound)));
+  return vec4(clamp(trap, 0.0f, 1.0f), 0.0f, 0.0f, scale * max(to_bound, clamp(estimate, -0.02f, 0.25f * bound)));
 }
 
 END_PORTABLE

@@ -53,6 +53,9 @@ Camera read_camera(const Table& table, const Box& bounds, double aspect) {
     // From the front right and a little above. Any distance will do that is not lost in rounding.
     camera.position = camera.target + Vec3(0.55, 0.45, 1) * std::max(1.0, length(camera.target));
     camera = fit(camera, bounds, aspect);
+    // Far enough back that the lowest rays of a taller view still start above the floor.
+    if (camera.orthographic)
+      camera.position -= basis_of(camera).forward * 2.0 * std::max(optional("height"), camera.height);
   }
   if (optional("height") > 0) camera.height = optional("height");
   return camera;

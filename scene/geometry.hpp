@@ -15,6 +15,8 @@ struct Tape {
   Words words;
   /// The part of space that is worth dividing into cells; may be empty.
   Box grid;
+  /// How many words' boxes hold a point of `grid`, on average.
+  double crowding = 0;
   /// The words that matter outside `grid`: endless shapes, and a few that are far larger than the rest.
   Words outer;
   /// Where a dense cluster lies in a far larger scene, `grid` holds the cluster alone, and this holds one tape of the
@@ -58,8 +60,9 @@ struct Geometry {
   Vec3 anchor{0};
   Rows records;
   Tape tape;
-  /// The tape without its glass, for rays inside glass. Empty unless the scene has both kinds.
-  Tape opaque;
+  /// A union erases what lies inside glass, so rays in there also trace these: the tape without its outer glass, if it
+  /// has glass within glass, and then without any.
+  std::vector<Tape> within_glass;
   Features features;
   /// What automatic framing shows, in the scene's coordinates. Empty if nothing is bounded.
   Box bounds;

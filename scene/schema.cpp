@@ -94,7 +94,7 @@ std::vector<Type> node_types() {
                     {"spacing", per_axis(number()), 1, "From one copy to the next."}},
            .copies = array_copies},
           {"tile",
-           "Copies without end. The children may span up to four spacings.",
+           "Copies without end. The children may span up to four spacings; an endless child is cut to one period.",
            {parts, {"spacing", per_axis(number(0)), Vec3(2, 0, 2), "From one copy to the next; 0 makes none."}}},
           {"twist", "Turns each slice about Y.", {parts, {"rate", number(), 90, "Degrees for each unit of height."}}},
           {"bend",
@@ -250,7 +250,8 @@ Type material_type() {
            {"clearcoat", number(0, 1), 0, "A polished varnish on top."},
            {"emission", color(), 0, "The light that it gives."},
            {"emission_strength", number(0), 1, "Multiplies `emission`."},
-           {"shadow_catcher", boolean(), false, "Shows only the shadows that fall on it."}}};
+           {"shadow_catcher", boolean(), false,
+            "The camera sees only the shadows that fall on it; mirrors and glass show the surface itself."}}};
 }
 
 Complaint check_camera(const Table& camera) {

@@ -24,9 +24,13 @@ size_t cell_count(const Grid& grid) { return size_t{grid.size_x} * grid.size_y *
 size_t cube_count(const Level& level) { return size_t{level.size_x} * level.size_y * level.size_z; }
 
 /// Cubic cells. Crossing a cell costs about as much as evaluating a shape, so there are not many more than shapes need.
-Grid shape_grid(const Box& box, size_t words) {
-  const auto wanted =
+Grid shape_grid(const Tape& tape) {
+  const Box& box = tape.grid;
+  const size_t words = tape.words.size();
+  const auto useful =
       static_cast<double>(std::clamp<size_t>(512 * words, 32'768, std::clamp<size_t>(4 * words, 262'144, 4'194'304)));
+  // Where thousands of shapes overlap, more cells would only repeat the same long tape.
+  const double wanted = std::clamp(3e7 / (tape.crowding + 1), 512.0, useful);
   const double magnitude = largest(max(abs(box.low), abs(box.high)));
   double side = std::max({largest(box.size()) / 512, 0x1p-12 * magnitude, 1 / limits::magnitude});
   const auto counts = [&] { return 4.0 * ceil((box.size() / side + 0.25) / 4.0); };
@@ -48,7 +52,7 @@ Cells::Plan Cells::plan(const Tape& tape, unsigned& pool_words) const {
     plan.grid.outer = tape.words.empty() ? 0 : plan.root.start << 1;
     return plan;
   }
-  plan.grid = shape_grid(tape.grid, tape.words.size());
+  plan.grid = shape_grid(tape);
   plan.outer = take(tape.outer.size());
   plan.grid.outer = tape.outer.empty() ? 0 : plan.outer << 1;
   plan.grid.cells = 2 * take(cell_count(plan.grid) / 2);
@@ -91,7 +95,8 @@ void Cells::build(const Geometry& geometry, Programs& programs) {
   records_.upload(device_, geometry.records);
   unsigned fixed_words = 1;  // Offset 0 means none.
   std::vector<Plan> plans;
-  for (const Tape* tape : {&geometry.tape, &geometry.opaque}) {
+  for (size_t level = 0; level <= geometry.within_glass.size(); ++level) {
+    const Tape* tape = level == 0 ? &geometry.tape : &geometry.within_glass[level - 1];
     plans.push_back(plan(*tape, fixed_words));
     // Without surroundings of its own, or without pruning, what lies outside the grid is one tape.
     Plan outside;

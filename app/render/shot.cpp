@@ -10,7 +10,7 @@ namespace isomarch {
 using namespace device;
 
 static_assert(sizeof(CameraRays) == 80 && offsetof(CameraRays, middle) == 64 && offsetof(CameraRays, focus) == 76);
-static_assert(sizeof(Frame) == 48 && offsetof(Frame, origin_x) == 16 && offsetof(Frame, flags) == 32);
+static_assert(sizeof(Frame) == 64 && offsetof(Frame, origin_x) == 16 && offsetof(Frame, flags) == 32);
 
 Shot Shot::of(const Scene& scene, const RenderSettings& settings) {
   return {scene.camera(settings.aspect()), settings};
@@ -54,11 +54,12 @@ Frame frame_parameters(const Shot& shot, const Scene& scene) {
                    flag(settings.transparent || background, FRAME_TRANSPARENT) |
                    flag(!settings.transparent && background, FRAME_BACKDROP) |
                    flag(shot.is_one_shot(), FRAME_ONE_SHOT) | flag(scene.geometry.has_shadow_catcher, FRAME_CATCHER) |
-                   flag(!scene.geometry.opaque.words.empty(), FRAME_GLASS) |
                    flag(settings.mode == Mode::Path && shows_gradient, FRAME_DITHER),
           .samples = static_cast<uint>(settings.sample_count()),
           .bounces = static_cast<uint>(settings.bounces),
-          .seed = settings.seed};
+          .seed = settings.seed,
+          .glass_levels = static_cast<uint>(scene.geometry.within_glass.size()),
+          .padding = {}};
 }
 
 }  // namespace isomarch

@@ -395,12 +395,12 @@ function Shape:array(keys) end
 ---@field children? (isomarch.Shape|table|false)[] What it acts on. Default: [].
 ---@field spacing? number|isomarch.Vector From one copy to the next; 0 makes none. Default: [2, 0, 2].
 
----Copies without end. The children may span up to four spacings.
+---Copies without end. The children may span up to four spacings; an endless child is cut to one period.
 ---@param keys? isomarch.node.tile
 ---@return isomarch.Shape
 function tile(keys) end
 
----Copies without end. The children may span up to four spacings.
+---Copies without end. The children may span up to four spacings; an endless child is cut to one period.
 ---@param keys? isomarch.node.tile
 ---@return isomarch.Shape
 function Shape:tile(keys) end
@@ -674,7 +674,7 @@ function ramp(keys) end
 ---@field clearcoat? number A polished varnish on top. Default: 0.
 ---@field emission? number|isomarch.Vector|string The light that it gives. Default: 0.
 ---@field emission_strength? number Multiplies `emission`. Default: 1.
----@field shadow_catcher? boolean Shows only the shadows that fall on it. Default: false.
+---@field shadow_catcher? boolean The camera sees only the shadows that fall on it; mirrors and glass show the surface itself. Default: false.
 
 ---Where the picture is taken from.
 ---@class isomarch.Camera

@@ -26,7 +26,7 @@ local mountain = union {
 }:displace { amount = 0.18, noise = noise.ridged { frequency = 0.85, octaves = 2 } }:material(ground)
 
 return {
-  camera = { position = { 1, 1.4, 12 }, target = { 0, 1.15, 0 }, fov = 30 },
+  camera = { position = { 1, 0.6, 12 }, target = { 0, 1.15, 0 }, fov = 30 },
   objects = {
     wooded_island(2.6, 10):tile { spacing = { 8.3, 0, 9.7 } }:rotate(0, 25, 0):translate(2.1, 0, 4),
     mountain:tile { spacing = { 15, 0, 17 } }:rotate(0, -33, 0):translate(-3, 0, -2),

@@ -5,8 +5,8 @@
 // matter there. For each octant of directions there is also a grid of *skips*, one byte a cell: the side of the
 // largest cube of empty cells that starts there.
 //
-// Grids come in pairs. With SCENE_SURROUNDINGS, the second covers what lies outside the first. The second pair holds
-// the scene without its glass.
+// Grids come in pairs. With SCENE_SURROUNDINGS, the second covers what lies outside the first. Further pairs hold the
+// scene without its glass.
 #ifndef ISOMARCH_CELLS_H
 #define ISOMARCH_CELLS_H
 

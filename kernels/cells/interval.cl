@@ -50,6 +50,7 @@ FUNCTION Interval shape_interval(Records record, uint kind, uint flags, Segment 
                                  bool warped) {
   const float4 probe = probe_shape(record, kind, local_point(record, flags, ball.start), ALL_FIELDS);
   Interval interval = probe.w + vec2(-radius, radius) * ball.slack;
+  if (has_field(kind, FIELD_FRACTAL)) interval.y = max(interval.y, 0.0f);  // Its depth is a guess.
   if (has_field(kind, FIELD_CONVEX) && !warped) {
     // The tangent at the point nearest to the shape's centre gives the true minimum for balls and upright boxes.
     const float3 nearest = clamp(record[0].xyz, cube.centre - cube.half_side, cube.centre + cube.half_side);
@@ -75,14 +76,16 @@ FUNCTION void join_interval(Chain* chain, Interval operand, Records record, uint
                             Cube cube, Mask mask) {
   const uint flags = word.y;
   const float k = word_blend(word);
-  const float reach = record_reach(record) + ((flags & WORD_HARD_CUT) ? k : 0.0f);
+  const float reach = record_reach(record) + ((flags & WORD_SEAM) ? k : 0.0f);
   const bool far = operand.x > reach;
   if (is_paint(word_kind(word))) {
     if (far || chain->value.x == FAR) mask_drop(mask, first, last + 1);
   } else if (!(flags & WORD_CUT)) {
-    if (far || operand.x > chain->value.y + k) {
+    // Where both may be inside, a cut face needs both for its material.
+    const bool apart = (flags & WORD_NEGATED) || max(operand.x, chain->value.x) > 0.0f;
+    if (far || (apart && operand.x > chain->value.y + k)) {
       mask_drop(mask, first, last + 1);
-    } else if (chain->value.x > operand.y + k) {
+    } else if (apart && chain->value.x > operand.y + k) {
       // With nothing before it, a group needs no brackets.
       const bool bracketed = first < last && !is_warp(flags);
       mask_drop(mask, chain->start, bracketed ? first + 1 : first);

@@ -68,7 +68,10 @@ FUNCTION void split_node(Records records, GLOBAL uint2* pool, Grid grid, Node no
 
   const Verdict verdict = judge_words(records, tape, node.tape.length, cube, mask);
   const uint count = count_kept(verdict, mask);
-  const uint offset = count > 0 ? atomic_add(scratch, count) : 0;
+  // A long tape that hardly shrinks is shared with the parent, not copied.
+  const bool copies =
+      count > 0 && (count <= mask_capacity || 4 * count < 3 * node.tape.length || verdict.finest < cube.half_side);
+  const uint offset = copies ? atomic_add(scratch, count) : 0;
   barrier(CLK_LOCAL_MEM_FENCE);
   if (child == 0) scratch[1] = scratch[0] > 0 ? allot_words(allotment, scratch[0]) : 0;
   barrier(CLK_LOCAL_MEM_FENCE);
@@ -79,9 +82,9 @@ FUNCTION void split_node(Records records, GLOBAL uint2* pool, Grid grid, Node no
   const uint slot =
       (first_slot != 0 ? first_slot : 2 * start) + position.x + position.y * strides.x + position.z * strides.y;
   if (first_slot != 0 || start != 0)
-    slots[slot] = count == 0 ? 0 : (start != 0 ? start + offset : node.tape.start) << 1;
+    slots[slot] = count == 0 ? 0 : (copies && start != 0 ? start + offset : node.tape.start) << 1;
   if (first_slot == 0 && start != 0 && child == 0) slots[node.slot] = start << 1 | CELL_BRANCH;
-  if (count > 0 && start != 0) {
+  if (copies && start != 0) {
     const uint length = copy_kept(records, tape, cube, verdict, mask, count, pool + start + offset);
     if (side > 8.0f * grid.margin && worth_splitting(length, node.tape.length, verdict.finest, cube)) {
       const uint index = atomic_inc(&allotment->nodes);

@@ -18,7 +18,7 @@ typedef struct {
   float valid;
   /// How far the start may lie below the field, because octaves of noise were left out.
   float error;
-  /// A hard cutter lies on the surface, so the field may touch zero without crossing it.
+  /// Two faces may coincide here, so the field may touch zero without crossing it.
   bool contested;
   /// A shorter stretch would give a much better line.
   bool curved;
@@ -110,7 +110,7 @@ FUNCTION Bound bound_field(Records records, Tape tape, uint side, Segment ray, f
           join_lines(bound.line, shape_line(record, kind, 0, segment, length, CONVEX_FIELDS), 0, word_blend(word));
       continue;
     }
-    if ((flags & (UNCOMMON_FLAGS | WORD_HARD_CUT)) == (WORD_MAX | WORD_NEGATED)) {
+    if ((flags & (UNCOMMON_FLAGS | WORD_SEAM)) == (WORD_MAX | WORD_NEGATED)) {
       bound.line = join_lines(bound.line, shape_line(record, kind, WORD_NEGATED, segment, length, CONVEX_FIELDS),
                               WORD_MAX, word_blend(word));
       continue;
@@ -160,7 +160,8 @@ FUNCTION Bound bound_field(Records records, Tape tape, uint side, Segment ray, f
       if (is_warp(flags)) segment = unwarped[--warps];
     }
     const float k = word_blend(word);
-    if (flags & WORD_HARD_CUT) bound.contested |= fabs(bound.line.x) + fabs(operand.x) < 4.0f * resolution + k;
+    if ((flags & WORD_SEAM) && (flags & WORD_MAX))
+      bound.contested |= fabs(bound.line.x) + fabs(operand.x) < 4.0f * resolution + k;
     bound.line = join_lines(bound.line, operand, flags, k);
   } while (!(flags & WORD_LAST));
   return bound;

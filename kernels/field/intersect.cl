@@ -3,7 +3,7 @@
 #include "kernels/cells/cells.h"
 #include "kernels/field/bound.cl"
 
-/// A ray that has not ended after this many passes over a tape is so close to a surface that it counts as a hit.
+/// After this many passes over a tape a ray hits if it is close to a surface, and otherwise runs down an endless aisle.
 #define MOST_STEPS 4096
 
 typedef struct {
@@ -51,18 +51,18 @@ typedef struct {
   float2 last;  // The t and the value of the last pass that was above the resolution, or 0.
 } Leg;
 
-enum { STEP_GOES_ON, STEP_LEAVES, STEP_HITS };
+enum { STEP_GOES_ON, STEP_LEAVES, STEP_HITS, STEP_GIVES_UP };
 
 /// Makes one pass over the tape, and moves along the leg as far as that allows.
 FUNCTION int march_step(Records records, Tape tape, const Ray* ray, Leg* leg, Hit* hit) {
   const float remaining = leg->end - leg->t;
   const float length = min(leg->stretch, remaining);
   // A ray that has grazed surfaces for hundreds of steps settles for less, down to a whole pixel.
-  const float resolution = ray_resolution(ray, leg->t) * clamp(square(hit->steps / 128.0f), 1.0f, 20.0f);
+  const float resolution = ray_resolution(ray, leg->t) * clamp(square(hit->steps / 128.0f), 1.0f, 40.0f);
   const Segment segment = {ray->origin + ray->direction * leg->t, ray->direction, 0.0f};
   const Bound bound = bound_field(records, tape, hit->side & FROM_INSIDE, segment, length, resolution, hit->tolerance);
   const float here = bound.line.x;
-  if (++hit->steps >= ray->most_steps) return STEP_HITS;
+  if (++hit->steps >= ray->most_steps) return here < 4.0f * resolution ? STEP_HITS : STEP_GIVES_UP;
 
   // No surface lies before the first tape, so the field's sign there is that at the ray's start.
   const bool undecided = hit->side == FROM_EITHER;
@@ -188,6 +188,7 @@ FUNCTION void cross_grid(World world, const Ray* ray, float2 range, Hit* hit) {
     }
     const int step = march_step(world.records, world.pool + (cell >> 1), ray, &leg, hit);
     if (step == STEP_HITS) break;
+    if (step == STEP_GIVES_UP) return;
     if (step == STEP_LEAVES) cell = 0;
   }
   hit->t = leg.t;

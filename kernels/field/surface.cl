@@ -9,6 +9,7 @@ typedef struct {
   Material material;
   uint row;        // Of the shape that weighs most.
   float rounding;  // The error in that shape's value.
+  float size;      // Of its box.
 } Sample;
 
 /// The point within the warps that are open, and the images there of the scene's axes.
@@ -49,7 +50,7 @@ FUNCTION float3 fractal_gradient(Records record, uint kind, float3 p, float size
 }
 
 /// Joins `operand`'s probe to `*into`'s, and returns the weight of its material.
-FUNCTION float join_probes(Sample* into, const Sample* operand, uint flags, float k) {
+FUNCTION float join_probes(Sample* into, const Sample* operand, uint flags, float k, float resolution) {
   const float4 a = into->probe;
   const float4 b = operand->probe;
   const float upwards = (flags & WORD_MAX) ? 1.0f : -1.0f;
@@ -58,18 +59,29 @@ FUNCTION float join_probes(Sample* into, const Sample* operand, uint flags, floa
     into->probe = with_w(a.xyz * corner.x + b.xyz * corner.y, upwards * corner.z);
     return 0.0f;
   }
-  const bool hard = k < 2.0f * HARD_JOINT;
-  // Of two faces that coincide the first shows, rather than a speckle of both.
-  const bool wins = upwards * (b.w - a.w) > (hard ? into->rounding + operand->rounding : 0.0f);
+  const bool unites = !(flags & WORD_CUT);
+  const bool hard = k < 2.0f * HARD_JOINT || (unites && (flags & WORD_SEAM));
+  // A formula's values may have any scale, so at a hard joint they are compared as distances.
+  float2 heights = upwards * vec2(a.w, b.w);
+  if (USES_KIND(KIND_FORMULA) && hard) heights *= rsqrt(vec2(dot(a.xyz, a.xyz), dot(b.xyz, b.xyz)) + 1e-24f);
+  const float rounding = hard ? into->rounding + operand->rounding : 0.0f;
+  const bool wins = heights.y - heights.x > rounding;
   const float overlap = hard ? 0.0f : joint_overlap(a.w, b.w, k);
   const float share = joint_share(overlap, is_chamfer(flags));
   into->probe = with_w(a.xyz + (b.xyz - a.xyz) * (wins ? 1.0f - share : share),
                        (wins ? b.w : a.w) + upwards * joint_depth(overlap, k, is_chamfer(flags)));
-  if (wins) {
-    if (!(flags & WORD_CUT) || into->row == 0) into->row = operand->row;
-    into->rounding = operand->rounding;
+  if (wins) into->rounding = operand->rounding;
+
+  // Where parts share a face, or overlap within a cut, the smaller shows: an inlay, or the core of a cutaway.
+  const bool both =
+      hard && unites &&
+      (fabs(heights.y - heights.x) <= rounding || (!(flags & WORD_NEGATED) && max(a.w, b.w) < -4.0f * resolution));
+  const bool shows = both ? operand->size < 0.999f * into->size : wins;
+  if (shows && unites) {
+    into->row = operand->row;
+    into->size = operand->size;
   }
-  return wins ? 1.0f - 0.5f * overlap * overlap : 0.5f * overlap * overlap;
+  return shows ? 1.0f - 0.5f * overlap * overlap : 0.5f * overlap * overlap;
 }
 
 FUNCTION void clear_sample(Sample* sample, uint flags) {
@@ -77,6 +89,7 @@ FUNCTION void clear_sample(Sample* sample, uint flags) {
   sample->material = NO_MATERIAL;
   sample->row = 0;
   sample->rounding = 0.0f;
+  sample->size = FAR;
 }
 
 /// Field by field: see `Material`.
@@ -85,6 +98,7 @@ FUNCTION void copy_sample(Sample* to, const Sample* from) {
   to->material = weigh_materials(from->material, 1.0f, NO_MATERIAL, 0.0f);
   to->row = from->row;
   to->rounding = from->rounding;
+  to->size = from->size;
 }
 
 FUNCTION void sample_field(Records records, Tape tape, float3 p, float resolution, Sample* result) {
@@ -125,6 +139,7 @@ FUNCTION void sample_field(Records records, Tape tape, float3 p, float resolutio
       const float3 q = local_point(record, flags, chart.point);
       operand.row = word_row(word);
       operand.rounding = 0x1p-22f * (max3(fabs(q)) + max3(fabs(p)));
+      operand.size = dot(record[ROW_HIGH].xyz - record[ROW_LOW].xyz, (float3)(1.0f));
       float4 probe;
       if (is_formula(kind) || is_displace(kind)) {
         probe = probe_expression(records, record, q);
@@ -147,7 +162,7 @@ FUNCTION void sample_field(Records records, Tape tape, float3 p, float resolutio
 
     const float k = word_blend(word);
     const float weight = is_paint(kind) ? smoothstep(0.0f, 1.0f, 0.5f - (operand.probe.w - 2.0f * resolution) / k)
-                                        : join_probes(result, &operand, flags, k);
+                                        : join_probes(result, &operand, flags, k, resolution);
     if (weight == 0.0f) continue;
     if (!closes || is_paint(kind)) operand.material = load_material(records, record, points, trap, 2.0f * resolution);
     const float uncovered = (flags & WORD_CUT) ? 1.0f - operand.material.color.w : 0.0f;

@@ -34,7 +34,7 @@ FUNCTION float4 julia_probe(GLOBAL const float4* rows, float3 p) {
     trap = min(trap, radius);
   }
   // Near a point whose orbit passes through 0 the stretch vanishes, and the estimate with it would be huge.
-  const float estimate = 0.4f * radius * log(radius / row.z) / max(stretch, 1.0f);
+  const float estimate = 0.4f * max(radius, 0.4f) * log(radius / row.z) / max(stretch, 1.0f);
   return probe_fractal(estimate, trap, norm(start) - row.z, row.z, row.x);
 }
 #endif

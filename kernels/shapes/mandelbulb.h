@@ -61,6 +61,6 @@ FUNCTION float4 mandelbulb_probe(GLOBAL const float4* rows, float3 p) {
     radius = norm(z) + 1e-10f;
     trap = min(trap, radius);
   }
-  return probe_fractal(0.4f * radius * log(radius) / stretch, trap / row.w, norm(c) - row.w, row.w, row.x);
+  return probe_fractal(0.4f * max(radius, 0.4f) * log(radius) / stretch, trap / row.w, norm(c) - row.w, row.w, row.x);
 }
 #endif

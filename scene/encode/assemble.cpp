@@ -5,6 +5,9 @@
 #include "scene/encode/grid_bounds.hpp"
 
 #include <cmath>
+#include <functional>
+#include <map>
+#include <set>
 #include <utility>
 
 namespace isomarch {
@@ -32,7 +35,7 @@ double largest_finite(const Vec3& v) { return largest(glm::mix(abs(v), Vec3(0), 
 
 Box relative(const Box& box, const Vec3& anchor) { return {box.low - anchor, box.high - anchor}; }
 
-glm::uvec2 write_instruction(const Instruction& instruction, Geometry& geometry) {
+glm::uvec2 write_instruction(const Instruction& instruction, bool has_glass, Geometry& geometry) {
   const Box box = relative(instruction.box, geometry.anchor);
   const Vec3 centre = instruction.centre - (instruction.in_warp ? Vec3(0) : geometry.anchor);
   const auto set = [&](int offset, const Vec3& v) {
@@ -44,13 +47,18 @@ glm::uvec2 write_instruction(const Instruction& instruction, Geometry& geometry)
   set(0, centre);
 
   double k = instruction.blend;
-  if ((instruction.flags & WORD_HARD_CUT) != 0) {
-    // Where a cutter is flush with a face, a smooth joint lifts the value to k/4: several times the rounding error.
+  uint flags = instruction.flags;
+  const bool is_group = instruction.kind == KIND_CLOSE;
+  const bool hard_union = k == 0 && (flags & WORD_CUT) == 0 && (is_group || instruction.is_shape());
+  if (hard_union && ((flags & WORD_NEGATED) != 0 || instruction.glass != 0 || (is_group && has_glass)))
+    flags |= WORD_SEAM;
+  if ((flags & WORD_SEAM) != 0) {
+    // Where faces coincide, a smooth joint lifts the value to k/4: several times the rounding error.
     k = 0x1p-18 * (k + std::max({largest_finite(box.low), largest_finite(box.high),
                                  instruction.is_shape() ? largest_finite(centre) : 0}));
   }
   const uint k_bits = as_uint(std::max(static_cast<float>(k), HARD_JOINT)) + (WORD_FLAGS + 1) / 2;
-  return {instruction.row << KIND_BITS | instruction.kind, (k_bits & ~uint{WORD_FLAGS}) | instruction.flags};
+  return {instruction.row << KIND_BITS | instruction.kind, (k_bits & ~uint{WORD_FLAGS}) | flags};
 }
 
 /// `kept` are the instructions of `words`.
@@ -60,6 +68,9 @@ Tape write_tape(const InstructionList& kept, Words words, const Box& focus, cons
   if (!cluster.empty()) tape.grid = cluster;
   InstructionList outer;
   for (size_t i = 0; i < kept.size(); ++i) {
+    const Box within = overlap(tape.grid, kept[i]->box);
+    const Vec3 share = within.empty() ? Vec3(0) : within.size() / max(tape.grid.size(), 1 / limits::magnitude);
+    tape.crowding += share.x * share.y * share.z;
     if (contains(tape.grid, kept[i]->box)) continue;
     outer.push_back(kept[i]);
     tape.outer.push_back(tape.words[i]);
@@ -73,26 +84,42 @@ Tape write_tape(const InstructionList& kept, Words words, const Box& focus, cons
   return tape;
 }
 
+/// The glass materials that meet a larger body of another, as a drink does its cup.
+std::set<unsigned> inner_glass(const Instructions& instructions) {
+  constexpr size_t most_containers = 256;
+  std::map<unsigned, Box> by_material;
+  for (const Instruction& instruction : instructions) {
+    if (instruction.glass != 0) by_material[instruction.glass] = hull(by_material[instruction.glass], instruction.box);
+  }
+  std::vector<std::pair<unsigned, Box>> bodies(by_material.begin(), by_material.end());
+  std::ranges::stable_sort(bodies, std::greater(),
+                           [](const auto& body) { return body.second.empty() ? 0 : length(body.second.size()); });
+  std::set<unsigned> inner;
+  for (size_t i = 0; i < bodies.size(); ++i) {
+    for (size_t larger = 0; larger < std::min(i, most_containers); ++larger) {
+      if (!overlap(bodies[i].second, bodies[larger].second).empty()) inner.insert(bodies[i].first);
+    }
+  }
+  return inner;
+}
+
 }  // namespace
 
 void assemble(const Instructions& instructions, const Box& focus, Geometry& geometry) {
   geometry.anchor = choose_anchor(instructions);
   Words words;
   words.reserve(instructions.size());
-  bool has_glass = false;
-  bool has_opaque = false;
+  const bool has_glass = std::ranges::any_of(instructions, &Instruction::glass);
   for (const Instruction& instruction : instructions) {
-    words.push_back(write_instruction(instruction, geometry));
+    words.push_back(write_instruction(instruction, has_glass, geometry));
     // Groups come and go with the numbers, and every kernel knows them.
     if (instruction.kind > KIND_CLOSE) geometry.features.kinds |= std::uint64_t{1} << instruction.kind;
-    has_glass |= instruction.glass;
-    has_opaque |= instruction.is_shape() && !instruction.glass;
   }
-  const auto write = [&](bool with_glass) {
+  const auto write = [&](const std::function<bool(unsigned)>& keeps_glass) {
     InstructionList kept;
     Words kept_words;
     for (size_t i = 0; i < words.size(); ++i) {
-      if (instructions[i].glass && !with_glass) continue;
+      if (instructions[i].glass != 0 && !keeps_glass(instructions[i].glass)) continue;
       kept.push_back(&instructions[i]);
       kept_words.push_back(words[i]);
     }
@@ -100,8 +127,11 @@ void assemble(const Instructions& instructions, const Box& focus, Geometry& geom
     geometry.features.surroundings |= !tape.surroundings.empty();
     return tape;
   };
-  geometry.tape = write(true);
-  if (has_glass && has_opaque) geometry.opaque = write(false);
+  geometry.tape = write([](unsigned) { return true; });
+  if (!has_glass) return;
+  const std::set<unsigned> inner = inner_glass(instructions);
+  if (!inner.empty()) geometry.within_glass.push_back(write([&](unsigned glass) { return inner.contains(glass); }));
+  geometry.within_glass.push_back(write([](unsigned) { return false; }));
 }
 
 const Origin* Geometry::origin_of(unsigned row) const {

@@ -16,7 +16,7 @@ namespace {
 /// The operand that is best evaluated first, since only that one is never stacked.
 size_t deepest(std::span<const Value> nodes) {
   const auto height = [](const Value& node) { return node.table().height; };
-  constexpr int worth_reordering = 4;  // The first of two coincident faces shows, so the order is not changed lightly.
+  constexpr int worth_reordering = 4;  // The order gives shapes their numbers, so it is not changed lightly.
   const auto found = std::ranges::max_element(nodes, {}, height);
   return height(*found) >= height(nodes[0]) + worth_reordering ? found - nodes.begin() : 0;
 }
@@ -130,7 +130,7 @@ Extent Encoder::finish_shape(const Table& node, const Context& context, const Pa
                                                 : core.grown(frame.ball_extents() * growth);
   };
   instruction.box = bounds(context.reach());
-  instruction.glass = context.material.glass && !context.in_cutter;
+  instruction.glass = context.material.glass && !context.in_cutter ? context.material.row : 0;
 
   geometry_.origins.push_back({instruction.row, &node, context.named, context.material.given});
   if (!context.in_cutter) {
@@ -208,7 +208,7 @@ Extent Encoder::combination(const Table& table, const Context& context, const Jo
       }
       Context cutter = inner;
       cutter.material = {};
-      const unsigned kind = table.type->name == "intersection" ? WORD_INTERSECT : k == 0 ? WORD_HARD_CUT : 0;
+      const unsigned kind = table.type->name == "intersection" ? WORD_INTERSECT : k == 0 ? WORD_SEAM : 0;
       cut(extent, start, cutter, {kind | profile, k},
           [&](const Context& within, const Joint& cutting) { return node(operand, within, cutting); });
     }
@@ -233,7 +233,7 @@ void Encoder::cut(Extent& part, size_t start, const Context& context, Joint join
     const Box solid = overlap(part.solid, extent.solid);
     part = {overlap(part.reach, extent.reach), solid, solid.finite() || solid.empty() ? solid : part.framed};
     if (tape_.size() == cutter_start) tape_.drop_from(start);
-  } else if ((joint.flags & WORD_HARD_CUT) != 0 && tape_.size() > cutter_start) {
+  } else if ((joint.flags & WORD_SEAM) != 0 && tape_.size() > cutter_start) {
     tape_[tape_.size() - 1].blend = static_cast<float>(std::max(finite_size(part.solid), finite_size(extent.solid)));
   }
   // No word may outlive the part that it cuts, nor an intersection any of its operands.

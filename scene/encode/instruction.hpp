@@ -18,7 +18,7 @@ struct Instruction {
   bool in_warp = false;
   /// A convex shape with nothing done to it, which costs little to march without cells.
   bool plain = false;
-  bool glass = false;
+  unsigned glass = 0;  // The row of its material, if that is glass.
 
   bool is_shape() const { return kind >= device::KIND_FORMULA; }
 };

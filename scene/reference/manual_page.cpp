@@ -66,7 +66,8 @@ constexpr std::string_view operators =
 | `smooth` | `min(a, b) − max(k − abs(a − b), 0)² / (4k)` |
 | `chamfer` | `min(a, b) − max(k − abs(a − b), 0) / 2` |
 
-Materials blend across a smooth joint. A cut face shows the cutter's material if the cutter itself names one, and
+Materials blend across a smooth joint. Where parts of a hard union share a face or a cut, the smaller shows.
+A cut face shows the cutter's material if the cutter itself names one, and
 otherwise that of the part that it cuts through, so a cutaway keeps its colours. A cutter flush with a face leaves no
 skin.)";
 

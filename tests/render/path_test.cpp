@@ -119,6 +119,19 @@ TEST(Glass, ShowsAndLightsWhatLiesInside) {
   expect_within_2_percent(seen("color = 0.5"), 0.5);
 }
 
+TEST(Glass, MayHoldOrTouchOtherGlass) {
+  const auto through = [](const std::string& objects) {
+    return mean_light(
+        R"(local function glass(tint) return { color = 1, transmission = 1, roughness = 0, attenuation_color = tint } end
+      return { camera = { position = { 0, 0, 5 }, fov = 0.1 }, environment = { color = 1 }, objects = { )" +
+        objects + " } }");
+  };
+  const double expected = 0.04 + 0.96 * 0.96 * 0.5 / (1 - 0.04 * 0.5);  // Two faces, and none between the kinds.
+  expect_within_2_percent(through("box { size = 3, material = glass(1) }, box { material = glass(0.5) }"), expected);
+  expect_within_2_percent(through("(box { size = 3 } - box {}):material(glass(1)), box { material = glass(0.5) }"),
+                          expected);
+}
+
 const char* const still_life = R"(
   local s = param("scale", 1)
   return { camera = { position = { s, 2 * s, 4 * s }, aperture = 0.02 * s }, objects = { union { scale = s,

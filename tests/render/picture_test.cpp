@@ -163,6 +163,8 @@ TEST(Picture, FramesItsObjects) {
 TEST(Picture, ACutterFlushWithAFaceLeavesNoSkin) {
   for (const std::string tube :
        {"box { size = { 4, 1, 4 } } - cylinder {}",
+        "box { size = { 4, 1, 4 } } - box { position = { 0, 0.5, 0 } }:mirror { axes = 'y' }",
+        "box { size = { 4, 1, 4 } } - box { size = { 1, 0.3, 1 } }:tile { spacing = { 0, 0.3, 0 } }",
         "(cylinder { radius = 2, height = 0.3 } - box { size = { 1, 0.3, 1 } }):rotate(3, 40, 4)",
         "box { size = { 4, 0.7, 4 }, position = { 0, 0.1, 0 } } - (box { size = { 1, 0.35, 1 }, position = { 0, 0.275, "
         "0 } } + box { position = { 0, -0.3, 0 } })"}) {
@@ -217,6 +219,38 @@ TEST(Materials, OfCutFacesComeFromThePartUnlessTheCutterNamesOne) {
   EXPECT_PRED2(is_close,
                color_from_above(parts + " - plane { normal = { 0, -1, 0 }, material = { color = { 0, 0, 1 } } }", 0.5),
                Vec3(0, 0, 1));
+}
+
+TEST(Materials, OfTheSmallerPartShowInACutawayAndOnASharedFace) {
+  const std::string core = "sphere { radius = 0.4, material = { color = 0.2 } }";
+  for (const std::string& parts : {"(sphere {} + " + core + ")", "(" + core + " + sphere {})"}) {
+    EXPECT_PRED2(is_close, color_from_above(parts + " & plane {}", 0.3), Vec3(0.2));
+    EXPECT_PRED2(is_close, color_from_above(parts + " & plane {}", 0.5), Vec3(0.8));
+  }
+  EXPECT_PRED2(is_close, color_from_above("box { size = { 4, 1, 4 } }, cylinder { material = { color = 0.2 } }", 0.3),
+               Vec3(0.2));
+}
+
+TEST(Materials, OfAFormulaWithTinyValuesKeepToIt) {
+  const ScenePtr scene = lua_scene(R"lua(return {
+    camera = { position = { 0, 9, 0 }, projection = "orthographic", height = 2 }, environment = { color = 1 },
+    objects = { torus { radius = 0.6, tube = 0.6, material = { color = 1 } },
+      formula { expression = "1e-6 * (x^2 + y^2 + z^2 - 0.01)", material = { color = 0 } } } })lua");
+  const FloatImage picture = draw_linear(scene, Mode::Draft, 1, {20, 20});
+  for (int x = 12; x < 20; ++x) EXPECT_FLOAT_EQ(picture.at(x, 10).g, 1);
+}
+
+TEST(Picture, DownAnEndlessAisleShowsNoWall) {
+  const ScenePtr scene = lua_scene(
+      R"(return { camera = { position = { 0, 0, 5 }, projection = "orthographic", height = 2 }, objects = { sphere {}:tile { spacing = { 0, 0, 2.5 } } } })");
+  EXPECT_NEAR(coverage(draw(scene, Mode::Normal, {32, 32})), pi / 4, 0.03);
+}
+
+TEST(Picture, OfAFractalCutterIsHollow) {
+  const ScenePtr scene = lua_scene(
+      "return { camera = { position = { 0, 9, 0 }, fov = 3 }, objects = { box { size = { 4, 0.2, 4 } } - mandelbulb {} "
+      "} }");
+  EXPECT_EQ(coverage(draw(scene, Mode::Normal, {16, 16})), 0);
 }
 
 TEST(Materials, BlendAcrossASmoothJoint) {
