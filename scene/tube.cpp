@@ -45,7 +45,7 @@ std::vector<Bezier> spans(const Table& tube) {
 
 /// A Bézier curve turns no more than its control polygon.
 int pieces(const Bezier& span) {
-  constexpr double most_turn = glm::radians(2.0);
+  constexpr double most_turn = glm::radians(3.0);
   double turn = 0;
   for (int i = 1; i < 3; ++i) {
     const Knot in = span.at(i) - span.at(i - 1);

@@ -24,6 +24,8 @@ typedef struct {
   bool curved;
   /// It holds a fractal, whose field only comes near zero.
   bool fractal;
+  /// It holds a formula, whose small values need not mean that a surface is near.
+  bool formula;
 } Bound;
 
 /// WORD_NEGATED and WORD_MAX are reversed for a ray inside a solid, which marches the negated field.
@@ -94,7 +96,7 @@ FUNCTION float distance_to_box(Records record, Segment ray) {
 FUNCTION Bound bound_field(Records records, Tape tape, uint side, Segment ray, float length, float resolution,
                            float tolerance) {
   Segment segment = ray;
-  Bound bound = {(Line)(empty_value(side)), FAR, 0.0f, false, false, false};
+  Bound bound = {(Line)(empty_value(side)), FAR, 0.0f, false, false, false, false};
   Line stack[SCENE_GROUP_DEPTH];
   Segment unwarped[SCENE_WARPS != 0 ? WARP_DEPTH : 1];
   int depth = 0;
@@ -129,7 +131,7 @@ FUNCTION Bound bound_field(Records records, Tape tape, uint side, Segment ray, f
       }
       operand =
           jet_line(evaluate_word(records, record, local_segment(record, flags, segment), length, 0.0f), flags, length);
-      bound.curved = true;
+      bound.curved = bound.formula = true;
     } else if (is_displace(kind)) {
       const float matters_below = record_reach(record) + 2.0f * resolution;
       const float amplitude = record[1].w;

@@ -57,12 +57,12 @@ enum { STEP_GOES_ON, STEP_LEAVES, STEP_HITS, STEP_GIVES_UP };
 FUNCTION int march_step(Records records, Tape tape, const Ray* ray, Leg* leg, Hit* hit) {
   const float remaining = leg->end - leg->t;
   const float length = min(leg->stretch, remaining);
-  // A ray that has grazed surfaces for hundreds of steps settles for less, down to a whole pixel.
-  const float resolution = ray_resolution(ray, leg->t) * clamp(square(hit->steps / 128.0f), 1.0f, 40.0f);
+  // A ray that has grazed surfaces for hundreds of steps settles for less, down to 0.4 pixels.
+  const float resolution = ray_resolution(ray, leg->t) * clamp(square(hit->steps / 128.0f), 1.0f, 16.0f);
   const Segment segment = {ray->origin + ray->direction * leg->t, ray->direction, 0.0f};
   const Bound bound = bound_field(records, tape, hit->side & FROM_INSIDE, segment, length, resolution, hit->tolerance);
   const float here = bound.line.x;
-  if (++hit->steps >= ray->most_steps) return here < 4.0f * resolution ? STEP_HITS : STEP_GIVES_UP;
+  if (++hit->steps >= ray->most_steps) return here < resolution ? STEP_HITS : STEP_GIVES_UP;
 
   // No surface lies before the first tape, so the field's sign there is that at the ray's start.
   const bool undecided = hit->side == FROM_EITHER;
@@ -76,7 +76,7 @@ FUNCTION int march_step(Records records, Tape tape, const Ray* ray, Leg* leg, Hi
   const float safe = crosses ? length * here / (here - bound.line.y) : length;
   if (min(safe, bound.valid) >= remaining) return STEP_LEAVES;
   if (crosses && max(here, safe) < resolution && exact && !bound.contested &&
-      !(bound.curved && length > 4.0f * resolution)) {
+      !(bound.formula && length > 4.0f * resolution)) {
     // A fractal's surface is taken where its field equals the resolution, or the pattern of the steps would show.
     const bool on_level = bound.fractal && leg->last.y > resolution;
     leg->t = on_level ? mix(leg->last.x, leg->t, (leg->last.y - resolution) / (leg->last.y - here)) : leg->t + safe;

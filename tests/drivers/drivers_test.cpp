@@ -56,6 +56,7 @@ TEST_F(Drivers, EveryDeviceDrawsTheSame) {
   const Surroundings with_mesa{.environment = {{"RUSTICL_ENABLE", "llvmpipe"}}};
   const std::string devices = run("devices", with_mesa).out;
   const auto count = std::ranges::count(devices, '\n');
+  ASSERT_GT(count, 0);
   if (count < 2) GTEST_SKIP() << "there is no second device: " << devices;
   for (int index = 1; index < count; ++index) expect_like_default("--device " + std::to_string(index), with_mesa);
 }

@@ -243,7 +243,7 @@ TEST(Materials, OfAFormulaWithTinyValuesKeepToIt) {
 TEST(Picture, DownAnEndlessAisleShowsNoWall) {
   const ScenePtr scene = lua_scene(
       R"(return { camera = { position = { 0, 0, 5 }, projection = "orthographic", height = 2 }, objects = { sphere {}:tile { spacing = { 0, 0, 2.5 } } } })");
-  EXPECT_NEAR(coverage(draw(scene, Mode::Normal, {32, 32})), pi / 4, 0.03);
+  EXPECT_NEAR(coverage(draw(scene, Mode::Normal, {64, 64})), pi / 4, 0.03);
 }
 
 TEST(Picture, OfAFractalCutterIsHollow) {
