@@ -11,6 +11,10 @@
 #define vec2(x, y) ((float2)((x), (y)))
 #define vec3(x, y, z) ((float3)((x), (y), (z)))
 #define vec4(x, y, z, w) ((float4)((x), (y), (z), (w)))
+#ifdef cl_intel_vec_len_hint
+// The vectoriser of Intel's CPU runtime computes formulas and noise wrongly, and takes most of the compiling time.
+#define __kernel __attribute__((intel_vec_len_hint(1))) __kernel
+#endif
 #define BEGIN_PORTABLE
 #define END_PORTABLE
 

@@ -35,9 +35,9 @@ class Drivers : public ScratchTest {
     for (const std::string job : {"plain.lua --mode draft --samples 1", "plain.lua --mode path --samples 2",
                                   "warped.lua --mode draft --samples 1"}) {
       SCOPED_TRACE(job + " " + options);
-      const Outcome outcome = run("render -o other.png " + job + " " + options, surroundings);
+      const Outcome outcome = run("isomarch render -o other.png " + job + " " + options, surroundings);
       EXPECT_THAT(outcome, Succeeds());
-      EXPECT_THAT(run("render -o default.png " + job), Succeeds());
+      EXPECT_THAT(run("isomarch render -o default.png " + job), Succeeds());
       const Picture expected = load_png("default.png");
       const Picture found = load_png("other.png");
       int different = 0;
@@ -54,7 +54,7 @@ class Drivers : public ScratchTest {
 
 TEST_F(Drivers, EveryDeviceDrawsTheSame) {
   const Surroundings with_mesa{.environment = {{"RUSTICL_ENABLE", "llvmpipe"}}};
-  const std::string devices = run("devices", with_mesa).out;
+  const std::string devices = run("isomarch devices", with_mesa).out;
   const auto count = std::ranges::count(devices, '\n');
   ASSERT_GT(count, 0);
   if (count < 2) GTEST_SKIP() << "there is no second device: " << devices;
