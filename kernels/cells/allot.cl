@@ -7,7 +7,7 @@
 FUNCTION uint allot_words(volatile GLOBAL Allotment* allotment, uint count) {
   const uint capacity = allotment->word_capacity;
   // The count goes on rising, to tell the host how much is wanted, but not until it wraps.
-  if (allotment->words > 0x7fffffffu) return 0;
+  if (atomic_add(&allotment->words, 0) > 0x7fffffffu) return 0;
   const uint start = atomic_add(&allotment->words, count);
   return start <= capacity && count <= capacity - start ? start : 0;
 }

@@ -65,7 +65,10 @@ TEST_F(Drivers, OclgrindFindsNoBadAccessOrRace) {
   const char* library = ISOMARCH_OCLGRIND;
   if (!fs::exists(library)) GTEST_SKIP() << "Oclgrind is not installed";
   const std::string said =
-      expect_like_default("", {.environment = {{"LD_PRELOAD", library}, {"OCLGRIND_DATA_RACES", "1"}}});
+      expect_like_default("", {.environment = {{"LD_PRELOAD", library},
+                                               {"OCLGRIND_DATA_RACES", "1"},
+                                               {"OCLGRIND_BUILD_OPTIONS", "-Dalways_inline=noinline"},
+                                               {"XDG_CACHE_HOME", fs::current_path()}}});
   EXPECT_THAT(said, HasSubstr("Oclgrind"));
   EXPECT_THAT(said, Not(HasSubstr("Kernel: "))) << "each of its reports names the kernel";
 }
