@@ -64,6 +64,7 @@ TEST_F(Drivers, EveryDeviceDrawsTheSame) {
 TEST_F(Drivers, OclgrindFindsNoBadAccessOrRace) {
   const char* library = ISOMARCH_OCLGRIND;
   if (!fs::exists(library)) GTEST_SKIP() << "Oclgrind is not installed";
+  // Oclgrind 21.10 gets groups wrong once the marcher is inlined, and right with calls or with no optimiser.
   const std::string said =
       expect_like_default("", {.environment = {{"LD_PRELOAD", library},
                                                {"OCLGRIND_DATA_RACES", "1"},
