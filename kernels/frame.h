@@ -27,6 +27,7 @@ enum {
   FRAME_ONE_SHOT = 1 << 4,     // The first sample goes straight to 8-bit pixels, and no sums are kept.
   FRAME_CATCHER = 1 << 5,      // The scene has a shadow catcher.
   FRAME_DITHER = 1 << 6,       // A gradient fills the background, and would show bands.
+  FRAME_FLOOR = 1 << 7,        // The studio's floor, which only camera rays meet, catches shadows.
 };
 
 typedef struct {
@@ -37,8 +38,9 @@ typedef struct {
   uint samples;  // In the finished picture.
   uint bounces;
   uint seed;
-  uint glass_levels;  // Pairs of grids after the first, for rays within glass.
-  uint padding[3];
+  uint glass_levels;   // Pairs of grids after the first, for rays within glass.
+  float floor_height;  // With FRAME_FLOOR.
+  uint padding[2];
 } Frame;
 
 enum { LIGHT_SUN, LIGHT_POINT, LIGHT_AREA, LIGHT_SHAPE };

@@ -150,11 +150,22 @@ FUNCTION void end_shadow_ray(Path* path, __constant Frame* frame, Hit hit, const
   }
 }
 
+/// The studio's floor is no part of the scene, so it has no place in the layers and hides nothing.
+FUNCTION bool meet_floor(__constant Frame* frame, const Ray* ray, Surface* surface) {
+  const float t = (frame->floor_height - ray->origin.y) / min(ray->direction.y, -SLIVER);
+  if (!(frame->flags & FRAME_FLOOR) || ray->direction.y >= 0.0f || t <= ray->t_min || t >= ray->t_max) return false;
+  surface->position = ray->origin + ray->direction * t;
+  surface->normal = vec3(0.0f, 1.0f, 0.0f);
+  surface->resolution = ray_resolution(ray, t);
+  surface->height = surface->clearance = 0.0f;
+  return true;
+}
+
 /// Records what the camera sees first, for the denoiser and for layers.
 FUNCTION void record_guides(Path* path, Pixel pixel, const Lighting* lighting, __constant CameraRays* camera,
-                            __constant Frame* frame, Hit hit, const Surface* surface) {
+                            __constant Frame* frame, Hit hit, const Surface* surface, bool on_floor) {
   const bool met = hit.tape != 0;
-  const bool caught = met && surface->material.emission.w > 0.5f;
+  const bool caught = on_floor || (met && surface->material.emission.w > 0.5f);
   const float depth = (hit.t - path->ray.t_min) * dot(path->ray.direction, camera->forward.xyz);
   add_to_film(pixel, FILM_ALBEDO,
               met ? with_w(caught ? (float3)(1.0f) : surface->material.color.xyz, 1.0f) : (float4)(0.0f));
@@ -300,15 +311,18 @@ FUNCTION void follow_ray(Path* path, Pixel pixel, World world, const Lighting* l
     return;
   }
   path->throughput *= passed;
+  bool on_floor = false;
   if (is_camera_ray(path)) {
-    record_guides(path, pixel, lighting, camera, frame, hit, &surface);
+    on_floor = hit.tape == 0 && meet_floor(frame, &path->ray, &surface);
+    record_guides(path, pixel, lighting, camera, frame, hit, &surface, on_floor);
     path->light =
         passed *
         (hit.tape != 0 ? surface.material.emission : background_light(lighting, frame, path->ray.direction)).xyz;
   } else {
     gather(path, lighting, frame, hit, &surface);
   }
-  if (hit.tape != 0) {
+  if (on_floor) path->light = (float3)(0.0f);
+  if (hit.tape != 0 || on_floor) {
     scatter(path, lighting, frame, albedo_table, side, from_denser, &surface, camera->forward.w);
   } else {
     path->flags |= PATH_ENDS;

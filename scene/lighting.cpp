@@ -31,11 +31,12 @@ void light_studio(Lighting& lighting, double intensity) {
     lighting.lights.push_back(
         {.color = color * intensity, .direction = normalize(direction), .radius = glm::radians(degrees)});
   };
-  softbox({-0.45, 0.85, 0.65}, {0.80, 0.75, 0.68}, 13);
-  softbox({1.0, 0.25, 0.15}, {0.10, 0.12, 0.15}, 20);
-  softbox({0.35, 0.6, -1.0}, {0.30, 0.31, 0.34}, 10);
-  lighting.environment.sky = Vec3(0.30, 0.32, 0.36) * intensity;
-  lighting.environment.ground = Vec3(0.085, 0.08, 0.078) * intensity;
+  softbox({-0.6, 0.85, 0.5}, {0.92, 0.86, 0.78}, 14);
+  softbox({1.0, 0.1, 0.35}, {0.09, 0.11, 0.14}, 20);
+  softbox({0.3, 0.55, -1.0}, {0.36, 0.38, 0.42}, 12);
+  lighting.environment.sky = Vec3(0.25, 0.27, 0.32) * intensity;
+  lighting.environment.ground = Vec3(0.15, 0.155, 0.175) * intensity;
+  lighting.studio = true;
 }
 
 }  // namespace

@@ -39,6 +39,7 @@ struct Environment {
 struct Lighting {
   std::vector<Light> lights;
   Environment environment;
+  bool studio = false;  // The scene names no light of its own.
 };
 
 /// The lights and environment of a document, or studio lighting if it names neither. An image is looked for from

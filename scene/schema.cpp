@@ -288,7 +288,8 @@ Complaint check_environment(const Table& environment) {
 
 Type environment_type() {
   return {"environment",
-          "Light from all around. A scene that names no light and no environment light gets studio lighting.",
+          "Light from all around. A scene that names no light and no environment light gets studio lighting; if its "
+          "camera has no position either, `path` mode adds a floor that shows only shadows.",
           {{"color", color(), {}, "Uniform light."},
            {"sky", color(), {}, "Light from straight above, fading to `ground`."},
            {"ground", color(), {}, "Light from straight below."},
@@ -303,16 +304,17 @@ Type environment_type() {
 }
 
 Type render_type() {
-  return {"render",
-          "How the picture is made. Command-line options override these.",
-          {{"size", list(integer(1, limits::picture_side), 2, 2), List{1280, 720}, "Width and height in pixels."},
-           {"mode", text({"path", "draft", "normal", "steps"}), "path", "What a pixel shows."},
-           {"samples", integer(1, 1'000'000), {}, "The most for each pixel; by default 64 in `path` mode, else 4."},
-           {"bounces", integer(0, 256), 8, "How often a path may scatter."},
-           {"denoise", boolean(), true, "Filters the noise of `path` mode."},
-           seed(),
-           {"exposure", number(-64, 64), 0, "In stops."},
-           {"tonemap", text({"neutral", "none"}), "neutral", "The Khronos PBR Neutral curve, or a clamp."}}};
+  return {
+      "render",
+      "How the picture is made. Command-line options override these.",
+      {{"size", list(integer(1, limits::picture_side), 2, 2), List{1280, 720}, "Width and height in pixels."},
+       {"mode", text({"path", "draft", "normal", "steps"}), "path", "What a pixel shows."},
+       {"samples", integer(1, 1'000'000), {}, "The most for each pixel; by default 64 in `path` mode, else 4."},
+       {"bounces", integer(0, 256), 8, "How often light may pass from one surface to another; 0 is direct light only."},
+       {"denoise", boolean(), true, "Filters the noise of `path` mode."},
+       seed(),
+       {"exposure", number(-64, 64), 0, "In stops."},
+       {"tonemap", text({"neutral", "none"}), "neutral", "The Khronos PBR Neutral curve, or a clamp."}}};
 }
 
 Type animation_type() {

@@ -42,6 +42,11 @@ Frame frame_parameters(const Shot& shot, const Scene& scene) {
   const Environment& environment = scene.lighting.environment;
   const std::optional<Vec3>& background = environment.background;
   const bool shows_gradient = environment.sky != environment.ground && !background && !settings.transparent;
+  // A scene that leaves both the light and the camera to us gets a floor as well, unless it has a ground of its own.
+  const Geometry& geometry = scene.geometry;
+  const bool has_floor = scene.lighting.studio && shows_gradient &&
+                         section(*scene.source.document, Family::Camera).find("position") == nullptr &&
+                         scene.framing.finite() && geometry.tape.outer.empty() && geometry.tape.surroundings.empty();
   const auto flag = [](bool condition, uint bit) { return condition ? bit : 0; };
   const Region region = shot.film_region();
   return {.background = float4(background.value_or(Vec3(0)), std::exp2(settings.exposure)),
@@ -53,12 +58,14 @@ Frame frame_parameters(const Shot& shot, const Scene& scene) {
                    flag(settings.mode == Mode::Normal || settings.mode == Mode::Steps, FRAME_RAW) |
                    flag(settings.transparent || background, FRAME_TRANSPARENT) |
                    flag(!settings.transparent && background, FRAME_BACKDROP) |
-                   flag(shot.is_one_shot(), FRAME_ONE_SHOT) | flag(scene.geometry.has_shadow_catcher, FRAME_CATCHER) |
+                   flag(shot.is_one_shot(), FRAME_ONE_SHOT) |
+                   flag(geometry.has_shadow_catcher || has_floor, FRAME_CATCHER) | flag(has_floor, FRAME_FLOOR) |
                    flag(settings.mode == Mode::Path && shows_gradient, FRAME_DITHER),
           .samples = static_cast<uint>(settings.sample_count()),
           .bounces = static_cast<uint>(settings.bounces),
           .seed = settings.seed,
           .glass_levels = static_cast<uint>(scene.geometry.within_glass.size()),
+          .floor_height = has_floor ? static_cast<float>(scene.framing.low.y - geometry.anchor.y) : 0,
           .padding = {}};
 }
 

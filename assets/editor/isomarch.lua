@@ -687,7 +687,7 @@ function ramp(keys) end
 ---@field aperture? number The radius of the lens, for depth of field in `path` mode. Default: 0.
 ---@field focus? number The distance that is sharp; by default that of the target.
 
----Light from all around. A scene that names no light and no environment light gets studio lighting.
+---Light from all around. A scene that names no light and no environment light gets studio lighting; if its camera has no position either, `path` mode adds a floor that shows only shadows.
 ---@class isomarch.Environment
 ---@field color? number|isomarch.Vector|string Uniform light.
 ---@field sky? number|isomarch.Vector|string Light from straight above, fading to `ground`.
@@ -702,7 +702,7 @@ function ramp(keys) end
 ---@field size? number[] Width and height in pixels. Default: [1280, 720].
 ---@field mode? "path"|"draft"|"normal"|"steps" What a pixel shows. Default: "path".
 ---@field samples? number The most for each pixel; by default 64 in `path` mode, else 4.
----@field bounces? number How often a path may scatter. Default: 8.
+---@field bounces? number How often light may pass from one surface to another; 0 is direct light only. Default: 8.
 ---@field denoise? boolean Filters the noise of `path` mode. Default: true.
 ---@field seed? number Picks another random pattern. Default: 0.
 ---@field exposure? number In stops. Default: 0.

@@ -53,7 +53,7 @@ __kernel void pool_variance(__constant Frame* frame, GLOBAL const float4* guides
   const int2 at = (int2)(index % frame->width, index / frame->width);
   const Guide own = load_guide(guides, count, index);
   float4 sums = (float4)(0.0f);  // Weight, brightness, its square, variance.
-  for (int tap = 0; tap < 25 && own.position.w > 0.0f; ++tap) {
+  for (int tap = 0; tap < 25 && (own.position.w > 0.0f || (frame->flags & FRAME_FLOOR)); ++tap) {
     const int2 there = clamp(at + (int2)(tap % 5 - 2, tap / 5 - 2), (int2)(0), last);
     const int other = there.y * frame->width + there.x;
     const Guide guide = load_guide(guides, count, other);

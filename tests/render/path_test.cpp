@@ -85,7 +85,7 @@ TEST(Lights, AnImageLightsAFloorAndTurns) {
   const double patch = 40.0 / 8 * (std::pow(std::sin(pi * 3 / 8), 2) - 0.5);
   const auto light = [&](const std::string& script, double degrees) {
     const auto scene = lua_scene(script);
-    scene->lighting = {{}, {Vec3(1), Vec3(1), image, glm::radians(degrees), false, {}}};
+    scene->lighting = {{}, {Vec3(1), Vec3(1), image, glm::radians(degrees), false, {}}, false};
     return mean(draw_linear(scene, Mode::Path, 256, {8, 8})).g;
   };
   expect_within_2_percent(light("return { camera = { position = { 0, 3, 0 } }, objects = { plane { material = { color "
@@ -234,6 +234,18 @@ TEST(Path, ACatcherShowsOnlyItsShadow) {
   EXPECT_NEAR(pixel("0").a, 0.16, 0.004);  // The ball's form factor.
   EXPECT_EQ(pixel("0").g, 0);
   EXPECT_LT(pixel("500").a, 1e-4);
+}
+
+TEST(Path, ABareShapeStandsOnTheStudioFloor) {
+  const auto picture = [](const std::string& script) {
+    return draw_linear(lua_scene(script), Mode::Path, 32, {24, 24});
+  };
+  const FloatImage nothing = picture("return {}");
+  const FloatImage ball = picture("return sphere {}");
+  EXPECT_LT(ball.at(12, 19).g, 0.8 * nothing.at(12, 19).g);
+  EXPECT_NEAR(ball.at(0, 0).g, nothing.at(0, 0).g, 0.01);
+  EXPECT_EQ(renderer().read_layer(Layer::Depth).at(1, 22).x, 0);
+  EXPECT_EQ(picture("return { objects = { sphere {} }, environment = { background = 'transparent' } }").at(1, 22).a, 0);
 }
 
 TEST(Path, KeepsLayersOfWhatItSeesFirst) {
