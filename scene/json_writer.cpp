@@ -71,7 +71,7 @@ class Writer {
     escaped_.Clear();
     rapidjson::Writer(escaped_).String(raw.data(), static_cast<unsigned>(raw.size()));
     text.append(escaped_.GetString(), escaped_.GetSize());
-  }
+  }  // NOLINT(clang-analyzer-unix.Malloc): the buffer keeps what it reallocates.
 
   /// Indenting stops, or a deep tree would take quadratic room.
   void new_line(int depth) { text.append("\n").append(2 * static_cast<size_t>(std::min(depth, 24)), ' '); }

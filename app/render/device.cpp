@@ -97,7 +97,8 @@ const cl::Buffer& DeviceBuffer::reserve(const Device& device, size_t bytes) {
   constexpr size_t spare = 16 << 20;
   bytes = std::max<size_t>(bytes, 16);  // OpenCL has no empty buffers.
   if (bytes > bytes_ || bytes_ > 4 * bytes + spare) {
-    *this = {};  // Frees the old one first.
+    buffer_ = cl::Buffer();  // Frees the old one first.
+    bytes_ = 0;
     buffer_ = cl::Buffer(device.context, CL_MEM_READ_WRITE, bytes);
     bytes_ = bytes;
   }

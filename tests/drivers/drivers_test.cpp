@@ -2,6 +2,8 @@
 
 #include "tests/cli/program.hpp"
 
+#include <fmt/core.h>
+
 #include <fstream>
 
 namespace isomarch {
@@ -34,8 +36,8 @@ class Drivers : public ScratchTest {
     std::string said;
     for (const std::string job : {"plain.lua --mode draft --samples 1", "plain.lua --mode path --samples 2",
                                   "warped.lua --mode draft --samples 1"}) {
-      SCOPED_TRACE(job + " " + options);
-      const Outcome outcome = run("isomarch render -o other.png " + job + " " + options, surroundings);
+      SCOPED_TRACE(testing::Message() << job << " " << options);
+      const Outcome outcome = run(fmt::format("isomarch render -o other.png {} {}", job, options), surroundings);
       EXPECT_THAT(outcome, Succeeds());
       EXPECT_THAT(run("isomarch render -o default.png " + job), Succeeds());
       const Picture expected = load_png("default.png");

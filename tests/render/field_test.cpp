@@ -172,8 +172,8 @@ TEST(Rays, AgreeWithTinyStepsOnRandomTrees) {
 TEST(Rays, NeedNoTuningInHardScenes) {
   for (const std::string object : {
            "box { size = { 1.5, 2, 0.03 } }:twist { rate = 400 }",
-           "box { size = { 0.2, 0.1, 1 } }:array { count = { 30, 1, 1 }, spacing = 0.3 }:rotate(0, 4, 0):bend { radius "
-           "= 0.8 }",
+           R"(box { size = { 0.2, 0.1, 1 } }:array { count = { 30, 1, 1 }, spacing = 0.3 }
+             :rotate(0, 4, 0):bend { radius = 0.8 })",
            "sphere { radius = 0.7 }:tile { spacing = { 0.5, 0, 0.6 } }",
            "plane {}:displace { amount = 0.6, noise = noise.ridged { frequency = 2, octaves = 5 } }",
            "formula { expression = '100 * (x^2 + y^2 + z^2 - 1 + 0.2 * sin(8 * x))', size = 3 }",

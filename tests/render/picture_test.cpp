@@ -166,8 +166,8 @@ TEST(Picture, ACutterFlushWithAFaceLeavesNoSkin) {
         "box { size = { 4, 1, 4 } } - box { position = { 0, 0.5, 0 } }:mirror { axes = 'y' }",
         "box { size = { 4, 1, 4 } } - box { size = { 1, 0.3, 1 } }:tile { spacing = { 0, 0.3, 0 } }",
         "(cylinder { radius = 2, height = 0.3 } - box { size = { 1, 0.3, 1 } }):rotate(3, 40, 4)",
-        "box { size = { 4, 0.7, 4 }, position = { 0, 0.1, 0 } } - (box { size = { 1, 0.35, 1 }, position = { 0, 0.275, "
-        "0 } } + box { position = { 0, -0.3, 0 } })"}) {
+        R"(box { size = { 4, 0.7, 4 }, position = { 0, 0.1, 0 } }
+          - (box { size = { 1, 0.35, 1 }, position = { 0, 0.275, 0 } } + box { position = { 0, -0.3, 0 } }))"}) {
     for (const bool prune : {true, false}) {
       const ScenePtr scene =
           lua_scene("return { camera = { position = { 0, 9, 0 }, fov = 3 }, objects = { " + tube + " } }");
