@@ -25,6 +25,8 @@ constexpr double pi = std::numbers::pi;
 
 inline double largest(const Vec3& v) { return std::max({v.x, v.y, v.z}); }
 inline double smallest(const Vec3& v) { return std::min({v.x, v.y, v.z}); }
+/// The largest magnitude that is not infinite.
+inline double largest_finite(const Vec3& v) { return largest(glm::mix(abs(v), Vec3(0), glm::isinf(v))); }
 
 /// An axis-aligned box, empty by default. Any side may lie at infinity.
 struct Box {

@@ -20,6 +20,8 @@ Camera Scene::camera(double aspect) const {
   return read_camera(section(*source.document, Family::Camera), framing, aspect);
 }
 
+bool Scene::frames_itself() const { return section(*source.document, Family::Camera).find("position") == nullptr; }
+
 std::shared_ptr<Scene> make_scene(Source source, const std::filesystem::path& folder,
                                   std::vector<std::filesystem::path>* files_used) {
   auto scene = std::make_shared<Scene>();
@@ -39,10 +41,9 @@ std::shared_ptr<Scene> make_scene(Source source, const std::filesystem::path& fo
 
 ScenePtr load_scene(const std::filesystem::path& path, const ReadOptions& options, const Box* framing) {
   const auto scene = make_scene(read_source(path, options), path.parent_path(), options.files_used);
-  const bool frames_itself = section(*scene->source.document, Family::Camera).find("position") == nullptr;
   if (framing != nullptr) {
     scene->framing = *framing;
-  } else if (frames_itself && scene->source.uses_time && options.time != 0) {
+  } else if (scene->frames_itself() && scene->source.uses_time && options.time != 0) {
     ReadOptions at_start = options;
     at_start.time = 0;
     scene->framing = encode_geometry(*read_source(path, at_start).document).bounds;

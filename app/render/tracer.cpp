@@ -25,6 +25,13 @@ std::string lighting_prelude(const Scene& scene, Mode mode) {
 
 }  // namespace
 
+void tabulate_albedo(const Device& device, const cl::Program& program, DeviceBuffer& table) {
+  constexpr size_t entries = size_t{ALBEDO_ANGLES} * ALBEDO_ROUGHNESSES * ALBEDO_IORS;
+  cl::Kernel tabulate(program, "tabulate_albedo");
+  set_arguments(tabulate, 0, table.reserve(device, entries * sizeof(glm::vec4)));
+  device.run(tabulate, entries);
+}
+
 bool Tracer::load(const Scene& scene, Mode mode, Programs& programs) {
   constexpr std::array switches{"FULL_MATERIALS", "MODE_DRAFT", "MODE_NORMAL", "MODE_STEPS"};
   const std::string prelude = fmt::format("#define {}\n", switches.at(static_cast<size_t>(mode))) +
@@ -32,12 +39,7 @@ bool Tracer::load(const Scene& scene, Mode mode, Programs& programs) {
                               include(mode == Mode::Path ? "path.cl" : "preview.cl");
   if (prelude == prelude_) return false;
   const cl::Program program = programs.get(prelude);
-  if (mode == Mode::Path && albedo_table_.bytes() == 0) {
-    constexpr size_t entries = size_t{ALBEDO_ANGLES} * ALBEDO_ROUGHNESSES * ALBEDO_IORS;
-    cl::Kernel tabulate(program, "tabulate_albedo");
-    set_arguments(tabulate, 0, albedo_table_.reserve(device_, entries * sizeof(glm::vec4)));
-    device_.run(tabulate, entries);
-  }
+  if (mode == Mode::Path && albedo_table_.bytes() == 0) tabulate_albedo(device_, program, albedo_table_);
   draw_ = cl::Kernel(program, "draw");
   prelude_ = prelude;
   mode_ = mode;

@@ -6,6 +6,9 @@
 
 namespace isomarch {
 
+/// Enqueues the filling of the table that kernels/light/bsdf.cl reads; `program` includes that file.
+void tabulate_albedo(const Device& device, const cl::Program& program, DeviceBuffer& table);
+
 /// The kernel that draws a scene in one mode, and its launches.
 class Tracer {
  public:

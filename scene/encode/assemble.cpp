@@ -31,8 +31,6 @@ Vec3 choose_anchor(const Instructions& instructions) {
   return total > 0 ? sum / total : Vec3(0);
 }
 
-double largest_finite(const Vec3& v) { return largest(glm::mix(abs(v), Vec3(0), glm::isinf(v))); }
-
 Box relative(const Box& box, const Vec3& anchor) { return {box.low - anchor, box.high - anchor}; }
 
 glm::uvec2 write_instruction(const Instruction& instruction, bool has_glass, Geometry& geometry) {

@@ -25,9 +25,7 @@ size_t deepest(std::span<const Value> nodes) {
 size_t in_turn(size_t turn, size_t first) { return turn == 0 ? first : turn <= first ? turn - 1 : turn; }
 
 /// The longest side that is not endless.
-double finite_size(const Box& box) {
-  return box.empty() ? 0 : largest(glm::mix(box.size(), Vec3(0), glm::isinf(box.size())));
-}
+double finite_size(const Box& box) { return box.empty() ? 0 : largest_finite(box.size()); }
 
 /// Drops the emitters of shapes that were taken off the tape again, and places the others.
 void place_emitters(const std::vector<Instruction>& instructions, Geometry& geometry) {

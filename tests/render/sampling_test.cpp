@@ -63,10 +63,7 @@ void expect_matching_density(cl::Kernel& kernel) {
 
 TEST(Sampling, OfMaterialsFollowsItsDensity) {
   DeviceBuffer table;
-  constexpr size_t entries = size_t{device::ALBEDO_ANGLES} * device::ALBEDO_ROUGHNESSES * device::ALBEDO_IORS;
-  cl::Kernel tabulate(program(), "tabulate_albedo");
-  tabulate.setArg(0, table.reserve(test_device(), entries * sizeof(glm::vec4)));
-  test_device().run(tabulate, entries);
+  tabulate_albedo(test_device(), program(), table);
 
   struct Case {
     float transmission, specular, roughness, metallic;
