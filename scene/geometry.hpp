@@ -66,6 +66,7 @@ struct Geometry {
   Features features;
   /// What automatic framing shows, in the scene's coordinates. Empty if nothing is bounded.
   Box bounds;
+  bool endless = false;           // Some object has no bounds.
   std::vector<Origin> origins;    // By rising row.
   std::vector<Emitter> emitters;  // Likewise.
   bool has_shadow_catcher = false;

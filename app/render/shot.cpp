@@ -42,10 +42,10 @@ Frame frame_parameters(const Shot& shot, const Scene& scene) {
   const Environment& environment = scene.lighting.environment;
   const std::optional<Vec3>& background = environment.background;
   const bool shows_gradient = environment.sky != environment.ground && !background && !settings.transparent;
-  // A scene that leaves both the light and the camera to us gets a floor as well, unless it has a ground of its own.
+  // A scene that leaves both the light and the camera to us gets a floor as well, unless it is endless.
   const Geometry& geometry = scene.geometry;
-  const bool has_floor = scene.lighting.studio && shows_gradient && scene.frames_itself() && scene.framing.finite() &&
-                         geometry.tape.outer.empty() && geometry.tape.surroundings.empty();
+  const bool has_floor =
+      scene.lighting.studio && shows_gradient && scene.frames_itself() && scene.framing.finite() && !geometry.endless;
   const auto flag = [](bool condition, uint bit) { return condition ? bit : 0; };
   const Region region = shot.film_region();
   return {.background = float4(background.value_or(Vec3(0)), std::exp2(settings.exposure)),

@@ -57,7 +57,9 @@ Geometry Encoder::encode() && {
   geometry_.records.reserve(5 * leaves);
   tape_.reserve(leaves);
   const Context root{.frame = {}, .material = materials_.fallback()};
-  geometry_.bounds = unite(document_["objects"].items(), root, Joint::hard_union(root, true), document_.place).framed;
+  const Extent extent = unite(document_["objects"].items(), root, Joint::hard_union(root, true), document_.place);
+  geometry_.bounds = extent.framed;
+  geometry_.endless = !extent.solid.empty() && !extent.solid.finite();
   const std::vector<Instruction>& instructions = tape_.finish();
   assemble(instructions, focus_, geometry_);
   materials_.move_to_anchor();

@@ -243,6 +243,7 @@ TEST(Path, ABareShapeStandsOnTheStudioFloor) {
   const FloatImage nothing = picture("return {}");
   const FloatImage ball = picture("return sphere {}");
   EXPECT_LT(ball.at(12, 19).g, 0.8 * nothing.at(12, 19).g);
+  EXPECT_LT(picture("return sphere {} + sphere { radius = 0.1 }").at(12, 19).g, 0.8 * nothing.at(12, 19).g);
   EXPECT_NEAR(ball.at(0, 0).g, nothing.at(0, 0).g, 0.01);
   EXPECT_EQ(renderer().read_layer(Layer::Depth).at(1, 22).x, 0);
   EXPECT_EQ(picture("return { objects = { sphere {} }, environment = { background = 'transparent' } }").at(1, 22).a, 0);
