@@ -1,20 +1,10 @@
 #include "app/viewer/live_scene.hpp"
 
 #include "app/viewer/scene_text.hpp"
-#include "scene/json_writer.hpp"
 
 #include <cmath>
 
 namespace isomarch {
-namespace {
-
-/// As the file spells it: a camera that frames the objects is the same camera when they move.
-std::string camera_of(const Scene& scene) {
-  const Value* camera = scene.source.document->find("camera");
-  return camera != nullptr ? to_json_line(*camera) : "";
-}
-
-}  // namespace
 
 LiveScene::LiveScene(const std::filesystem::path& path, const ReadOptions& read, SettingsOverride override,
                      std::function<void()> wake)
@@ -48,7 +38,7 @@ void LiveScene::accept(Loaded loaded) {
   // Time alone takes nothing from the user, who can so walk around an animation that has a moving camera.
   if (scene() && loaded.edition != good_.edition) {
     const bool other_file = loaded.request.path != good_.request.path;
-    if (other_file || camera_of(next) != camera_of(*scene())) view_.reset();
+    if (other_file || loaded.camera_edition != good_.camera_edition) view_.reset();
     if (other_file || next.settings.mode != scene()->settings.mode) mode_.reset();
     if (other_file || next.settings.exposure != scene()->settings.exposure) exposure_.reset();
   }

@@ -1,10 +1,20 @@
 #include "app/viewer/loader.hpp"
 
 #include "app/render/opencl.hpp"
+#include "scene/json_writer.hpp"
 
 #include <utility>
 
 namespace isomarch {
+namespace {
+
+/// As the file spells it: a camera that frames the objects is the same camera when they move.
+std::string camera_of(const Scene& scene) {
+  const Value* camera = scene.source.document->find("camera");
+  return camera != nullptr ? to_json_line(*camera) : "";
+}
+
+}  // namespace
 
 Loader::Loader(ScriptLimits limits, std::function<void()> wake)
     : limits_(limits),
@@ -60,20 +70,34 @@ double Loader::seconds_loading() const {
   return loading_since_ ? seconds_since(*loading_since_) : 0;
 }
 
+bool Loader::edits_camera(const Loaded& loaded, ReadOptions read) const {
+  if (loaded.edition == good_.edition || camera_of(*loaded.scene) == good_.camera) return false;
+  if (read.time == good_.time || accepted_ != loaded.request.path) return true;
+  // It may only have moved with time.
+  read.time = good_.time;
+  read.files_used = nullptr;
+  try {
+    return camera_of(*load_scene(loaded.request.path, read)) != good_.camera;
+  } catch (const SceneError&) {
+    return true;
+  }
+}
+
 Loaded Loader::load(Loaded loaded, const std::optional<Box>& framing) {
   const SceneRequest& request = loaded.request;
   const auto read_at = std::chrono::system_clock::now();
   // A script that never ends names no files, yet saving it must stop it.
   if (std::exchange(last_path_, request.path) != request.path) watcher_.watch({request.path}, read_at);
   try {
-    loaded.scene = load_scene(request.path,
-                              {.time = request.time,
-                               .defines = request.defines,
-                               .ignore_stale_defines = accepted_ == request.path,
-                               .limits = limits_,
-                               .cancel = &cancel_,
-                               .files_used = &loaded.files},
-                              framing ? &*framing : nullptr);
+    const ReadOptions read{.time = request.time,
+                           .defines = request.defines,
+                           .ignore_stale_defines = accepted_ == request.path,
+                           .limits = limits_,
+                           .cancel = &cancel_,
+                           .files_used = &loaded.files};
+    loaded.scene = load_scene(request.path, read, framing ? &*framing : nullptr);
+    loaded.camera_edition = good_.camera_edition + (edits_camera(loaded, read) ? 1 : 0);
+    if (!cancel_) good_ = {camera_of(*loaded.scene), request.time, loaded.edition, loaded.camera_edition};
     accepted_ = request.path;
   } catch (const std::exception& error) {
     loaded.error = explain(error);

@@ -23,6 +23,8 @@ struct Loaded {
   std::vector<std::filesystem::path> files{};
   /// Rises whenever anything but the time has changed.
   int edition = 0;
+  /// Rises when that has changed the file's camera.
+  int camera_edition = 0;
 };
 
 /// Loads scenes on a thread of its own: when asked, and again when any file that they used changes. Requests that
@@ -46,12 +48,21 @@ class Loader {
  private:
   void run(const std::stop_token& stop);
   Loaded load(Loaded loaded, const std::optional<Box>& framing);
+  /// Compares with the last good scene.
+  bool edits_camera(const Loaded& loaded, ReadOptions read) const;
 
   ScriptLimits limits_;
   std::function<void()> wake_;
   /// The file whose `-D` options have been found right. From then on its params may come and go.
   std::optional<std::filesystem::path> accepted_;
   std::filesystem::path last_path_;
+  /// Of the last scene that loaded.
+  struct {
+    std::string camera;
+    double time = 0;
+    int edition = 0;
+    int camera_edition = 0;
+  } good_;
 
   mutable std::mutex mutex_;
   std::condition_variable_any asked_;

@@ -122,6 +122,23 @@ TEST_F(LiveSceneTest, TimeMovesTheFilesCameraButNotTheUsers) {
   EXPECT_EQ(live->camera(1), moved);
 }
 
+TEST_F(LiveSceneTest, AnEditWhileTimeMovesTakesTheViewOnlyIfItChangesTheCamera) {
+  open(ball("param('r', 1) + time",
+            "camera = { position = { time, 0, param('z', 9) } }, animation = { duration = 4, fps = 1 }"));
+  ASSERT_TRUE(has_radius(1));
+  live->set_camera(moved);
+  live->timeline().seek(1);
+  live->update(0);
+  live->set_parameter(0, 2.0);
+  live->timeline().seek(2);
+  ASSERT_TRUE(has_radius(4));
+  EXPECT_EQ(live->camera(1), moved);
+  live->set_parameter(1, 8.0);
+  live->timeline().seek(3);
+  ASSERT_TRUE(has_radius(5));
+  EXPECT_EQ(live->camera(1).position, Vec3(3, 0, 8));
+}
+
 TEST_F(LiveSceneTest, OnlyAMovingSceneHasATimeline) {
   open(ball("1"));
   ASSERT_TRUE(has_radius(1));
