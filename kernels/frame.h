@@ -1,5 +1,5 @@
 // The `__constant` structs that describe a picture, and the buffers of its lights and film.
-// tests/render/layout_test.cpp asks the device for its own view of each.
+// tests/render/picture_test.cpp asks the device for its own view of each.
 #ifndef ISOMARCH_FRAME_H
 #define ISOMARCH_FRAME_H
 
@@ -28,10 +28,13 @@ enum {
   FRAME_CATCHER = 1 << 5,      // The scene has a shadow catcher.
   FRAME_DITHER = 1 << 6,       // A gradient fills the background, and would show bands.
   FRAME_FLOOR = 1 << 7,        // The studio's floor, which only camera rays meet, catches shadows.
+  FRAME_GUIDES = 1 << 8,       // The denoiser or layers need what the camera sees first.
+  FRAME_PATHS = 1 << 9,        // The mode is `path`.
 };
 
 typedef struct {
   float4 background;       // w: what exposure multiplies by
+  float4 anchor_shift;     // From the anchor of the film's first scene, which its positions keep, to the present one's.
   int origin_x, origin_y;  // Of the film within the whole picture.
   int width, height;       // Of the film.
   uint flags;
@@ -93,6 +96,8 @@ enum {
 
 /// The sides of the table of microfacet albedos.
 enum { ALBEDO_ANGLES = 32, ALBEDO_ROUGHNESSES = 16, ALBEDO_IORS = 12 };
+
+FUNCTION float brightness(float3 color) { return (color.x + color.y + color.z) / 3.0f; }
 
 /// The Thue-Morse sequence, whose halves are each well spread.
 FUNCTION float half_sign(uint sample) { return popcount(sample) % 2 == 0 ? 1.0f : -1.0f; }

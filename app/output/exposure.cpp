@@ -6,10 +6,9 @@
 namespace isomarch {
 namespace {
 
-// Path tracing takes about 200 bytes of the device's memory a pixel, and a driver may take over 500 MB for itself. To
-// stay under 1 GB, no more than 1080p is drawn in one piece, and tiles are smaller still. Both count the apron.
-constexpr size_t most_untiled_pixels = 2'100'000;
-constexpr size_t most_tile_pixels = 1'400'000;
+/// The most pixels of a tile, with its apron. The film takes about 200 bytes of the device's memory for each, and a
+/// driver may take over 500 MB for itself.
+size_t most_pixels(const Shot& shot) { return shot.is_poster() ? 900'000 : 2'100'000; }
 
 Region with_apron(const Region& region, const Shot& shot) {
   const glm::ivec2 first = glm::max(region.origin - shot.apron(), 0);
@@ -19,10 +18,10 @@ Region with_apron(const Region& region, const Shot& shot) {
 /// Columns and rows of tiles. Squarish ones spend the least on aprons.
 glm::ivec2 tile_grid(const Shot& shot) {
   glm::ivec2 tiles(1);
-  if (with_apron(shot.film_region(), shot).pixels() <= most_untiled_pixels) return tiles;
+  if (with_apron(shot.film_region(), shot).pixels() <= most_pixels(shot)) return tiles;
   while (true) {
     const glm::ivec2 tile = divide_up(shot.film_region().size, tiles);
-    if (Region{{0, 0}, tile + 2 * shot.apron()}.pixels() <= most_tile_pixels) return tiles;
+    if (Region{{0, 0}, tile + 2 * shot.apron()}.pixels() <= most_pixels(shot)) return tiles;
     ++(tile.x > tile.y ? tiles.x : tiles.y);
   }
 }
@@ -54,9 +53,15 @@ void Exposure::show_scene_of(int sample) {
   shot_.camera = renderer_.scene()->camera(shot_.settings.aspect());
 }
 
+void Exposure::keep_exposing(int sample) {
+  show_scene_of(sample);
+  renderer_.keep_exposing(shot_.camera);
+}
+
 void Exposure::begin_tile() {
-  if (options_.scene_of_sample) show_scene_of(state_.progress.samples);
+  if (options_.scene_of_sample) show_scene_of(0);
   renderer_.begin(tile_shot());
+  if (options_.scene_of_sample && state_.progress.samples > 0) keep_exposing(state_.progress.samples);
   tile_begun_ = true;
   const int tiles_left = tiles_.x * tiles_.y - state_.tile;
   tile_deadline_ = state_.seconds + (options_.time_limit - state_.seconds) / tiles_left;
@@ -69,10 +74,7 @@ void Exposure::advance() {
   if (!tile_begun_) begin_tile();  // Compiling kernels does not count as sampling.
   const auto start = std::chrono::steady_clock::now();
   const int sample = state_.progress.samples;
-  if (options_.scene_of_sample && continues && state_.progress.rows_ahead == 0) {
-    show_scene_of(sample);
-    renderer_.keep_exposing(shot_.camera);
-  }
+  if (options_.scene_of_sample && continues && state_.progress.rows_ahead == 0) keep_exposing(sample);
   renderer_.advance(options_.scene_of_sample ? sample + 1 : shot_.settings.sample_count());
   state_.progress = renderer_.progress();
   state_.seconds += std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();

@@ -55,6 +55,7 @@ class Exposure {
   Shot tile_shot() const;
   void begin_tile();
   void show_scene_of(int sample);
+  void keep_exposing(int sample);
   bool is_out_of_time() const;
   void paste_tile();
 

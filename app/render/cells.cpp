@@ -80,8 +80,9 @@ Cells::Plan Cells::plan(const Tape& tape, unsigned& pool_words) const {
 void Cells::load_kernels(const Features& features, Programs& programs) {
   Features needed = features;
   needed.patterns = needed.surroundings = false;
-  const cl::Program program = programs.get(scene_prelude(needed) + include("cells/bin.cl") + include("cells/prune.cl") +
-                                           include("cells/skips.cl"));
+  const cl::Program program = programs.get(
+      {scene_prelude(needed) + include("cells/bin.cl") + include("cells/prune.cl") + include("cells/skips.cl"),
+       registers_for(needed)});
   if (program() == program_()) return;
   count_words_ = cl::Kernel(program, "count_words");
   allot_tapes_ = cl::Kernel(program, "allot_tapes");

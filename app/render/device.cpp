@@ -89,6 +89,7 @@ cl::Event Device::run(const cl::Kernel& kernel, size_t items, size_t group) cons
 }
 
 double milliseconds_between(const cl::Event& first, const cl::Event& last) {
+  last.wait();
   return 1e-6 * static_cast<double>(last.getProfilingInfo<CL_PROFILING_COMMAND_END>() -
                                     first.getProfilingInfo<CL_PROFILING_COMMAND_START>());
 }

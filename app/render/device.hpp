@@ -40,7 +40,7 @@ struct Device {
 
 // NOLINTEND(bugprone-exception-escape)
 
-/// On the device's own clock, from the start of one finished command to the end of another.
+/// Waits for `last`, and returns the time from the start of `first` to its end, on the device's own clock.
 double milliseconds_between(const cl::Event& first, const cl::Event& last);
 
 /// A buffer that is replaced, losing its contents, when it must grow or has become far too large.

@@ -19,18 +19,17 @@ template <class... Arguments>
 cl::Event Film::run(const char* name, Programs& programs, const Arguments&... arguments) {
   cl::Kernel& kernel = kernels_[name];
   if (kernel() == nullptr)
-    kernel = cl::Kernel(programs.get(include("film/develop.cl") + include("film/denoise.cl")), name);
+    kernel = cl::Kernel(programs.get({include("film/develop.cl") + include("film/denoise.cl")}), name);
   set_arguments(kernel, 0, arguments...);
   return device_.run(kernel, count());
 }
 
 const cl::Buffer& Film::resolve(const cl::Buffer& frame, Progress progress, Programs& programs) {
   const cl::Buffer& linear = linear_.reserve(device_, count() * sizeof(glm::vec4));
-  if (settings_.mode == Mode::Path && settings_.denoise && progress.samples > 0) {
+  if (denoises(progress)) {
     denoise(frame, progress.samples, programs);
   } else {
-    first_event_ = run(settings_.mode == Mode::Path ? "resolve_paths" : "average", programs, frame, sums(),
-                       progress.samples, progress.rows_ahead, linear);
+    first_event_ = run("average", programs, frame, sums(), progress.samples, progress.rows_ahead, linear);
   }
   return linear;
 }
@@ -53,13 +52,15 @@ void Film::denoise(const cl::Buffer& frame, int samples, Programs& programs) {
 }
 
 void Film::develop(const cl::Buffer& frame, Progress progress, Programs& programs) {
-  last_event_ = run("display", programs, frame, resolve(frame, progress, programs), pixels());
+  if (denoises(progress)) {
+    last_event_ = run("display", programs, frame, resolve(frame, progress, programs), pixels());
+  } else {
+    first_event_ = last_event_ =
+        run("display_average", programs, frame, sums(), progress.samples, progress.rows_ahead, pixels());
+  }
 }
 
-double Film::develop_milliseconds() const {
-  last_event_.wait();
-  return milliseconds_between(first_event_, last_event_);
-}
+double Film::develop_milliseconds() const { return milliseconds_between(first_event_, last_event_); }
 
 void Film::retire_pixels(const cl::Buffer& frame, Programs& programs) {
   const cl::Buffer& finished = scratch_[0].reserve(device_, count() * sizeof(float));

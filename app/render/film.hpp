@@ -46,6 +46,9 @@ class Film {
   /// Enqueues a kernel of the film for every pixel.
   template <class... Arguments>
   cl::Event run(const char* name, Programs& programs, const Arguments&... arguments);
+  bool denoises(Progress progress) const {
+    return settings_.mode == Mode::Path && settings_.denoise && progress.samples > 0;
+  }
   void denoise(const cl::Buffer& frame, int samples, Programs& programs);
   size_t count() const { return static_cast<size_t>(size_.x) * size_.y; }
 

@@ -7,7 +7,8 @@ namespace isomarch {
 
 using namespace device;
 
-FloatImage read_guide_layer(const Film& film, Layer layer, Progress progress, const Geometry& geometry) {
+FloatImage read_guide_layer(const Film& film, Layer layer, Progress progress, const Geometry& geometry,
+                            const Vec3& film_anchor) {
   const FloatImage albedo = film.read(film.sums(), FILM_ALBEDO);
   const int plane = layer == Layer::Object ? FILM_MOMENTS : layer == Layer::Position ? FILM_POSITION : FILM_NORMAL;
   FloatImage image = layer == Layer::Albedo ? albedo : film.read(film.sums(), plane);
@@ -26,7 +27,7 @@ FloatImage read_guide_layer(const Film& film, Layer layer, Progress progress, co
     } else if (layer == Layer::Normal) {
       pixel = {unit(xyz(pixel)), 0};
     } else {
-      pixel = {Vec3(pixel / hits) + (layer == Layer::Position ? geometry.anchor : Vec3(0)), 0};
+      pixel = {Vec3(pixel / hits) + (layer == Layer::Position ? film_anchor : Vec3(0)), 0};
     }
   }
   return image;

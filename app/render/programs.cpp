@@ -28,13 +28,10 @@ void flatten(std::string_view text, const std::string& name, std::set<std::strin
   }
 }
 
-std::string compiler_options(const DeviceInfo& info, const std::string& prelude) {
+std::string compiler_options(const DeviceInfo& info, const Recipe& recipe) {
   std::string options = "-cl-std=CL1.2 -w -cl-mad-enable -cl-no-signed-zeros -cl-denorms-are-zero";
-  // Left to itself, NVIDIA's compiler takes so many registers that too few rays are in flight to hide their loads.
   if (info.handle.getInfo<CL_DEVICE_EXTENSIONS>().find("cl_nv_compiler_options") != std::string::npos) {
-    const bool warps =
-        prelude.find("SCENE_WARPS") != std::string::npos && prelude.find("SCENE_WARPS 0\n") == std::string::npos;
-    options += warps ? " -cl-nv-maxrregcount=96" : " -cl-nv-maxrregcount=64";
+    options += fmt::format(" -cl-nv-maxrregcount={}", recipe.registers);
   }
   return options;
 }
@@ -55,9 +52,9 @@ cl::Program load_or_compile(const Device& device, const std::string& source, con
   // PoCL keeps a cache of its own, and asking it for a binary makes it compile every kernel once more.
   if (device.info.platform == "Portable Computing Language") return compile(device, source, options);
   const KernelCache cache;
-  const std::string recipe =
+  const std::string key =
       fmt::format("{}\n{}\n{}\n{}\n{}", device.info.platform, device.info.name, device.info.driver, options, source);
-  if (const auto binary = cache.load(recipe)) {
+  if (const auto binary = cache.load(key)) {
     try {
       cl::Program program(device.context, {device.info.handle}, {*binary});
       program.build(options.c_str());
@@ -66,22 +63,22 @@ cl::Program load_or_compile(const Device& device, const std::string& source, con
     }
   }
   cl::Program program = compile(device, source, options);
-  cache.store(recipe, program.getInfo<CL_PROGRAM_BINARIES>().at(0));
+  cache.store(key, program.getInfo<CL_PROGRAM_BINARIES>().at(0));
   return program;
 }
 
 }  // namespace
 
-cl::Program Programs::get(const std::string& prelude) {
+cl::Program Programs::get(const Recipe& recipe) {
   constexpr size_t most_kept = 24;
-  const auto known = std::ranges::find(recent_, prelude, &decltype(recent_)::value_type::first);
+  const auto known = std::ranges::find(recent_, recipe, &decltype(recent_)::value_type::first);
   if (known != recent_.end()) {
     recent_.splice(recent_.begin(), recent_, known);
   } else {
     std::set<std::string> seen;
     std::string source;
-    flatten(prelude, "prelude", seen, source);
-    recent_.emplace_front(prelude, load_or_compile(device_, source, compiler_options(device_.info, prelude)));
+    flatten(recipe.prelude, "prelude", seen, source);
+    recent_.emplace_front(recipe, load_or_compile(device_, source, compiler_options(device_.info, recipe)));
     if (recent_.size() > most_kept) recent_.pop_back();
   }
   return recent_.front().second;
@@ -104,5 +101,7 @@ std::string scene_prelude(const Features& features) {
                     list, features.kinds, features.warps, features.operations, features.group_depth, features.chamfer,
                     features.patterns, features.corners, features.surroundings);
 }
+
+int registers_for(const Features& features) { return features.warps != 0 ? 96 : Recipe().registers; }
 
 }  // namespace isomarch

@@ -7,22 +7,33 @@
 
 namespace isomarch {
 
+/// What a program is compiled from.
+struct Recipe {
+  /// Every `#include "kernels/…"` in it is replaced by that file, once.
+  std::string prelude;
+  /// The most that a work-item may have. Left to itself, NVIDIA's compiler takes so many that too few rays are in
+  /// flight to hide their loads.
+  int registers = 64;
+
+  bool operator==(const Recipe&) const = default;
+};
+
 /// Compiles the embedded kernel files, and keeps the programs that were used last.
 class Programs {
  public:
   explicit Programs(Device device) : device_(std::move(device)) {}
 
-  /// The program of `prelude`, with every `#include "kernels/…"` in it replaced by that file, once.
-  cl::Program get(const std::string& prelude);
+  cl::Program get(const Recipe& recipe);
 
  private:
   Device device_;
-  std::list<std::pair<std::string, cl::Program>> recent_;
+  std::list<std::pair<Recipe, cl::Program>> recent_;
 };
 
 std::string include(std::string_view kernel_file);
 
 /// The start of a program that evaluates tapes: the code for these features and no other.
 std::string scene_prelude(const Features& features);
+int registers_for(const Features& features);
 
 }  // namespace isomarch

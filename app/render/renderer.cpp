@@ -22,7 +22,8 @@ Renderer::Renderer(const Device& device, CellOptions options)
       cells_(device, options),
       lamps_(device),
       film_(device),
-      tracer_(device),
+      preview_tracer_(std::make_unique<PreviewTracer>(device)),
+      path_tracer_(std::make_unique<PathTracer>(device)),
       pacer_(size_t{1024} * std::max(device.info.compute_units, 16U)) {}
 
 void Renderer::set_scene(ScenePtr scene) {
@@ -36,13 +37,15 @@ void Renderer::set_scene(ScenePtr scene) {
 
 void Renderer::upload_shot() {
   const device::CameraRays camera = camera_rays(shot_, scene_->geometry);
-  const device::Frame frame = frame_parameters(shot_, *scene_);
+  const device::Frame frame = frame_parameters(shot_, *scene_, film_anchor_);
   camera_.upload(device_, &camera, sizeof camera);
   frame_.upload(device_, &frame, sizeof frame);
 }
 
 void Renderer::begin(const Shot& shot) {
+  if (shot.settings.mode != shot_.settings.mode) pacer_.reset();
   shot_ = shot;
+  film_anchor_ = scene_->geometry.anchor;
   progress_ = {};
   trace_milliseconds_ = 0;
   developed_ = false;
@@ -52,9 +55,10 @@ void Renderer::begin(const Shot& shot) {
 
 void Renderer::keep_exposing(const Camera& camera) {
   shot_.camera = camera;
-  if (tracer_.load(*scene_, shot_.settings.mode, programs_)) pacer_.reset();
+  Tracer& tracer = tracer_for(shot_.settings.mode);
+  if (tracer.load(*scene_, shot_.settings.mode, programs_)) pacer_.reset();
   upload_shot();
-  tracer_.bind(cells_, lamps_, camera_.get(), frame_.get(), film_);
+  tracer.bind({cells_, lamps_, camera_.get(), frame_.get(), film_}, shot_);
 }
 
 void Renderer::set_exposure(double stops) {
@@ -74,14 +78,15 @@ void Renderer::advance(int up_to_samples) {
   const size_t allowance = pacer_.allowance(region.pixels());
   const size_t rows_left = region.size.y - progress_.rows_ahead;
   const size_t rows =
-      std::min(std::max(allowance / region.size.x / Tracer::group_side, size_t{1}) * Tracer::group_side, rows_left);
+      std::min(std::max(allowance / region.size.x / device::TILE_SIDE, size_t{1}) * device::TILE_SIDE, rows_left);
   const int samples =
       progress_.rows_ahead > 0
           ? 1
           : static_cast<int>(std::clamp<size_t>(allowance / region.pixels(), 1, last - progress_.samples));
   const auto start = std::chrono::steady_clock::now();
   const double milliseconds =
-      tracer_.trace({{0, progress_.rows_ahead}, {region.size.x, rows}}, progress_.samples, samples);
+      tracer_for(shot_.settings.mode)
+          .trace({{0, progress_.rows_ahead}, {region.size.x, rows}}, progress_.samples, samples);
   trace_milliseconds_ += milliseconds;
   // The wall clock would count a driver's late compiling, but some drivers have no other.
   const std::chrono::duration<double> waited = std::chrono::steady_clock::now() - start;
@@ -120,12 +125,12 @@ Picture Renderer::read_picture() {
 }
 
 FloatImage Renderer::read_layer(Layer layer) {
-  if (shot_.is_one_shot() || (layer != Layer::Color && shot_.settings.mode != Mode::Path)) {
+  if (!shot_.keeps_floats || (layer != Layer::Color && shot_.settings.mode != Mode::Path)) {
     throw std::logic_error("this shot does not keep that layer");
   }
-  if (layer != Layer::Color) return read_guide_layer(film_, layer, progress_, scene_->geometry);
+  if (layer != Layer::Color) return read_guide_layer(film_, layer, progress_, scene_->geometry, film_anchor_);
   FloatImage image = film_.read(film_.resolve(frame_.get(), progress_, programs_));
-  const device::Frame frame = frame_parameters(shot_, *scene_);
+  const device::Frame frame = frame_parameters(shot_, *scene_, film_anchor_);
   if ((frame.flags & device::FRAME_RAW) != 0) return image;
   for (glm::vec4& pixel : image.pixels) {
     pixel = {glm::vec3(pixel) * frame.background.w, pixel.w};
@@ -159,7 +164,7 @@ std::optional<Picked> Renderer::pick(const Shot& shot, const Vec2& pixel) {
   const device::CameraRays rays = camera_rays({shot.camera, shot.settings}, scene_->geometry);
   DeviceBuffer camera;
   DeviceBuffer result;
-  cl::Kernel kernel(programs_.get(scene_prelude(scene_->geometry.features) + include("pick.cl")), "pick");
+  cl::Kernel kernel(programs_.get({scene_prelude(scene_->geometry.features) + include("pick.cl")}), "pick");
   cells_.bind(kernel, 0);
   set_arguments(kernel, 3, camera.upload(device_, &rays, sizeof rays), static_cast<float>(pixel.x),
                 static_cast<float>(pixel.y), result.reserve(device_, sizeof(glm::vec4)));

@@ -4,8 +4,8 @@
 #include "app/render/film.hpp"
 #include "app/render/lamps.hpp"
 #include "app/render/pacer.hpp"
+#include "app/render/path_tracer.hpp"
 #include "app/render/shot.hpp"
-#include "app/render/tracer.hpp"
 
 #include <span>
 
@@ -72,6 +72,7 @@ class Renderer {
   size_t scene_bytes() const { return cells_.bytes() + lamps_.bytes(); }
 
  private:
+  Tracer& tracer_for(Mode mode) const { return mode == Mode::Path ? *path_tracer_ : *preview_tracer_; }
   void upload_shot();
 
   Device device_;
@@ -79,10 +80,11 @@ class Renderer {
   Cells cells_;
   Lamps lamps_;
   Film film_;
-  Tracer tracer_;
+  std::unique_ptr<Tracer> preview_tracer_, path_tracer_;
   Pacer pacer_;
   ScenePtr scene_;
   Shot shot_;
+  Vec3 film_anchor_{0};  // Under motion blur the scene's own moves.
   Progress progress_;
   DeviceBuffer camera_, frame_;
   double trace_milliseconds_ = 0;

@@ -10,7 +10,7 @@ namespace isomarch {
 using namespace device;
 
 static_assert(sizeof(CameraRays) == 80 && offsetof(CameraRays, middle) == 64 && offsetof(CameraRays, focus) == 76);
-static_assert(sizeof(Frame) == 64 && offsetof(Frame, origin_x) == 16 && offsetof(Frame, flags) == 32);
+static_assert(sizeof(Frame) == 80 && offsetof(Frame, origin_x) == 32 && offsetof(Frame, flags) == 48);
 
 Shot Shot::of(const Scene& scene, const RenderSettings& settings) {
   return {scene.camera(settings.aspect()), settings};
@@ -37,7 +37,7 @@ CameraRays camera_rays(const Shot& shot, const Geometry& geometry) {
           .focus = static_cast<float>(camera.focus > 0 ? camera.focus : camera.distance())};
 }
 
-Frame frame_parameters(const Shot& shot, const Scene& scene) {
+Frame frame_parameters(const Shot& shot, const Scene& scene, const Vec3& film_anchor) {
   const RenderSettings& settings = shot.settings;
   const Environment& environment = scene.lighting.environment;
   const std::optional<Vec3>& background = environment.background;
@@ -49,6 +49,7 @@ Frame frame_parameters(const Shot& shot, const Scene& scene) {
   const auto flag = [](bool condition, uint bit) { return condition ? bit : 0; };
   const Region region = shot.film_region();
   return {.background = float4(background.value_or(Vec3(0)), std::exp2(settings.exposure)),
+          .anchor_shift = float4(geometry.anchor - film_anchor, 0),
           .origin_x = region.origin.x,
           .origin_y = region.origin.y,
           .width = region.size.x,
@@ -57,7 +58,8 @@ Frame frame_parameters(const Shot& shot, const Scene& scene) {
                    flag(settings.mode == Mode::Normal || settings.mode == Mode::Steps, FRAME_RAW) |
                    flag(settings.transparent || background, FRAME_TRANSPARENT) |
                    flag(!settings.transparent && background, FRAME_BACKDROP) |
-                   flag(shot.is_one_shot(), FRAME_ONE_SHOT) |
+                   flag(shot.is_one_shot(), FRAME_ONE_SHOT) | flag(settings.mode == Mode::Path, FRAME_PATHS) |
+                   flag(settings.denoise || shot.keeps_floats, FRAME_GUIDES) |
                    flag(geometry.has_shadow_catcher || has_floor, FRAME_CATCHER) | flag(has_floor, FRAME_FLOOR) |
                    flag(settings.mode == Mode::Path && shows_gradient, FRAME_DITHER),
           .samples = static_cast<uint>(settings.sample_count()),

@@ -13,7 +13,7 @@ struct Shot {
   /// The part of the picture to render; all of it if empty. Each pixel comes out as it does in the whole, but for
   /// those within `apron` of an edge that is not the picture's.
   Region region{};
-  /// Whether `Renderer::read_layer` or `save_film` will be called. If not, a single sample takes a shorter way.
+  /// Whether `Renderer::read_layer` will be called. If not, the film keeps only what the 8-bit picture needs.
   bool keeps_floats = false;
 
   bool operator==(const Shot&) const = default;
@@ -24,11 +24,13 @@ struct Shot {
 
   Region film_region() const { return region.pixels() > 0 ? region : Region{{0, 0}, settings.size}; }
   bool is_one_shot() const { return !keeps_floats && settings.mode != Mode::Path && settings.sample_count() == 1; }
+  /// A picture so large that it is drawn in small tiles and batches, in under 1 GB of the device's memory.
+  bool is_poster() const { return Region{{0, 0}, settings.size}.pixels() > size_t{8192} * 8192; }
   /// How many pixels around a pixel have a say in it.
   int apron() const;
 };
 
 device::CameraRays camera_rays(const Shot& shot, const Geometry& geometry);
-device::Frame frame_parameters(const Shot& shot, const Scene& scene);
+device::Frame frame_parameters(const Shot& shot, const Scene& scene, const Vec3& film_anchor);
 
 }  // namespace isomarch

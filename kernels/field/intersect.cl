@@ -144,16 +144,18 @@ FUNCTION uint next_cell(World world, const GridRay* in, float* t, float* t_exit)
   float3 position;
   int3 whole;
   int index;
-  for (;;) {
+  int skip;
+  *t_exit = *t;
+  // The loop has one way out, so that a warp fetches its cells together. A ray that leaves the grid fetches an empty
+  // one.
+  do {
+    *t = *t_exit;
     position = fma(in->direction, (float3)(*t), in->origin);
     whole = convert_int3(position);
     index = in->first_cell + whole.x * in->stride.x + whole.y * in->stride.y + whole.z * in->stride.z;
-    const int skip = in->skips[index];
+    skip = in->skips[index];
     *t_exit = exit_time(in, convert_float3(whole + max(skip, 1)));
-    if (skip == 0) break;
-    if (*t_exit >= in->length) return 0;
-    *t = *t_exit;
-  }
+  } while ((skip != 0) & (*t_exit < in->length));
   GLOBAL const uint* slots = (GLOBAL const uint*)world.pool;
   uint cell = slots[world.grid->cells + index];
   for (int per_cell = 4; cell & CELL_BRANCH; per_cell *= 4) {

@@ -24,6 +24,10 @@ FUNCTION Material weigh_materials(Material a, float weight_a, Material b, float 
   WEIGH(optics);
   WEIGH(absorption);
   WEIGH(facets);
+  // What the scene cannot have takes no registers.
+  a.facets.zw = a.absorption.w = 0.0f;
+  if (!SCENE_GLASS) a.absorption.xyz = a.optics.x = 0.0f;
+  if (!SCENE_LAMPS) a.emission.xyz = 0.0f;
 #endif
   return a;
 }

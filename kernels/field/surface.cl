@@ -3,10 +3,9 @@
 #include "kernels/field/intersect.cl"
 #include "kernels/field/material.cl"
 
-/// An accumulator that carries what shading needs.
+/// An accumulator that carries what shading needs, but for the material.
 typedef struct {
   float4 probe;
-  Material material;
   uint row;        // Of the shape that weighs most.
   float rounding;  // The error in that shape's value.
   float size;      // Of its box.
@@ -86,7 +85,6 @@ FUNCTION float join_probes(Sample* into, const Sample* operand, uint flags, floa
 
 FUNCTION void clear_sample(Sample* sample, uint flags) {
   sample->probe = vec4(0.0f, 0.0f, 0.0f, empty_value(flags));
-  sample->material = NO_MATERIAL;
   sample->row = 0;
   sample->rounding = 0.0f;
   sample->size = FAR;
@@ -95,15 +93,22 @@ FUNCTION void clear_sample(Sample* sample, uint flags) {
 /// Field by field: see `Material`.
 FUNCTION void copy_sample(Sample* to, const Sample* from) {
   to->probe = from->probe;
-  to->material = weigh_materials(from->material, 1.0f, NO_MATERIAL, 0.0f);
   to->row = from->row;
   to->rounding = from->rounding;
   to->size = from->size;
 }
 
-FUNCTION void sample_field(Records records, Tape tape, float3 p, float resolution, Sample* result) {
+FUNCTION Material join_materials(Material part, Material operand, float weight, uint flags) {
+  const float uncovered = (flags & WORD_CUT) ? 1.0f - operand.color.w : 0.0f;
+  return weigh_materials(part, 1.0f - weight + weight * uncovered, operand, weight);
+}
+
+/// Only one material is ever held, since two would not fit in a GPU's registers beside the rest.
+FUNCTION Material sample_field(Records records, Tape tape, float3 p, float resolution, Sample* result) {
   clear_sample(result, 0);
+  Material material = NO_MATERIAL;
   Sample stack[SCENE_GROUP_DEPTH];
+  Material materials[SCENE_GROUP_DEPTH];
   Chart chart = {p, vec3(1.0f, 0.0f, 0.0f), vec3(0.0f, 1.0f, 0.0f), vec3(0.0f, 0.0f, 1.0f)};
   Chart unwarped[SCENE_WARPS != 0 ? WARP_DEPTH : 1];
   float3 points[SCENE_WARPS != 0 ? WARP_DEPTH + 1 : 1];
@@ -117,7 +122,9 @@ FUNCTION void sample_field(Records records, Tape tape, float3 p, float resolutio
     const uint kind = word_kind(word);
     flags = word.y;
     if (kind == KIND_OPEN) {
+      materials[depth] = weigh_materials(material, 1.0f, NO_MATERIAL, 0.0f);
       copy_sample(&stack[depth++], result);
+      material = NO_MATERIAL;
       clear_sample(result, flags);
       if (is_warp(flags)) {
         unwarped[warps++] = chart;
@@ -163,11 +170,15 @@ FUNCTION void sample_field(Records records, Tape tape, float3 p, float resolutio
     const float k = word_blend(word);
     const float weight = is_paint(kind) ? smoothstep(0.0f, 1.0f, 0.5f - (operand.probe.w - 2.0f * resolution) / k)
                                         : join_probes(result, &operand, flags, k, resolution);
-    if (weight == 0.0f) continue;
-    if (!closes || is_paint(kind)) operand.material = load_material(records, record, points, trap, 2.0f * resolution);
-    const float uncovered = (flags & WORD_CUT) ? 1.0f - operand.material.color.w : 0.0f;
-    result->material = weigh_materials(result->material, 1.0f - weight + weight * uncovered, operand.material, weight);
+    if (closes) {
+      if (is_paint(kind)) material = load_material(records, record, points, trap, 2.0f * resolution);
+      material = join_materials(materials[depth], material, weight, flags);
+    } else if (weight > 0.0f) {
+      material =
+          join_materials(material, load_material(records, record, points, trap, 2.0f * resolution), weight, flags);
+    }
   } while (!(flags & WORD_LAST));
+  return material;
 }
 
 typedef struct {
@@ -185,11 +196,10 @@ FUNCTION Surface shade_hit(World world, const Ray* ray, Hit hit) {
   surface.position = ray->origin + ray->direction * hit.t;
   surface.resolution = ray_resolution(ray, hit.t);
   Sample sample;
-  sample_field(world.records, world.pool + hit.tape, surface.position, surface.resolution, &sample);
+  surface.material = sample_field(world.records, world.pool + hit.tape, surface.position, surface.resolution, &sample);
   const float squared = dot(sample.probe.xyz, sample.probe.xyz);
   const float facing = (hit.side == FROM_INSIDE ? -1.0f : 1.0f) * rsqrt(squared + SLIVER);
   surface.normal = squared > SLIVER ? sample.probe.xyz * facing : -ray->direction;
-  surface.material = sample.material;
   surface.row = sample.row;
   const float rounding = 2.0f * sample.rounding + 0x1p-22f * fabs(hit.t);
   surface.position -= ray->direction * rounding;  // Out of a corner, which no one normal leads out of.

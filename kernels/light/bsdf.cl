@@ -155,15 +155,16 @@ FUNCTION float4 evaluate_bsdf(const Bsdf* bsdf, float3 in) {
 }
 
 /// Returns zero where the facets send the light to the wrong side. `*alpha` becomes that of the lobe it came from.
-FUNCTION float3 sample_bsdf(const Bsdf* bsdf, float2 u, float lobe, float* alpha) {
-  const bool coat = choose(bsdf->coat_chance, &lobe);
-  if (!coat && !choose(bsdf->facet_chance, &lobe)) {
+/// `lobe` chooses among them, and is left fit for one more choice.
+FUNCTION float3 sample_bsdf(const Bsdf* bsdf, float2 u, float* lobe, float* alpha) {
+  const bool coat = choose(bsdf->coat_chance, lobe);
+  if (!coat && !choose(bsdf->facet_chance, lobe)) {
     *alpha = 1.0f;
     return (float3)(sample_disc(u), sqrt(1.0f - u.x));
   }
   *alpha = coat ? bsdf->coat_alpha : bsdf->alpha;
   const float3 h = sample_visible_normal(bsdf->out, *alpha, u);
-  const bool passes = !coat && bsdf->eta > 0.0f && lobe >= fresnel(dot(bsdf->out, h), bsdf->eta);
+  const bool passes = !coat && bsdf->eta > 0.0f && !choose(fresnel(dot(bsdf->out, h), bsdf->eta), lobe);
   const float3 in = passes ? refract(bsdf->out, h, bsdf->eta) : reflect(bsdf->out, h);
   return (in.z < 0.0f) == passes ? in : (float3)(0.0f);
 }

@@ -9,10 +9,15 @@ typedef struct {
 } Sampler;
 
 FUNCTION uint reverse_bits(uint x) {
+#ifdef __NV_CL_C_VERSION
+  asm("brev.b32 %0, %0;" : "+r"(x));  // NVIDIA's compiler does not see that the rest is this one instruction.
+  return x;
+#else
   x = (x >> 1 & 0x55555555u) | (x & 0x55555555u) << 1;
   x = (x >> 2 & 0x33333333u) | (x & 0x33333333u) << 2;
   x = (x >> 4 & 0x0f0f0f0fu) | (x & 0x0f0f0f0fu) << 4;
   return as_uint(as_uchar4(x).wzyx);
+#endif
 }
 
 FUNCTION uint mix_bits(uint x) {
@@ -57,12 +62,6 @@ FUNCTION float2 draw_pair(Sampler* sampler) {
   const uint2 bits =
       (uint2)(reverse_bits(scramble(first, seed * 0x2c1b3c6du)), reverse_bits(scramble(second, seed * 0x297a2d39u)));
   return convert_float2(bits >> 8) * 0x1p-24f;
-}
-
-/// A plain random number, for choices that gain nothing from being spread evenly.
-FUNCTION float draw_one(Sampler* sampler) {
-  sampler->seed += 0x9e3779b9u;
-  return (mix_bits(sampler->seed ^ sampler->reversed_index) >> 8) * 0x1p-24f;
 }
 
 /// True with `probability`. Stretches what is left of `*u` over [0, 1) again, so that it can be used once more.

@@ -18,7 +18,7 @@ Rows run_kernel(const char* name, const Scene& scene, Rows rows, const Arguments
   Cells cells(device, {});
   cells.build(scene.geometry, programs);
   cl::Kernel kernel(
-      programs.get(scene_prelude(scene.geometry.features) + std::string(test_file("tests/render/field_test.cl"))),
+      programs.get({scene_prelude(scene.geometry.features) + std::string(test_file("tests/render/field_test.cl"))}),
       name);
   DeviceBuffer tape;
   DeviceBuffer buffer;

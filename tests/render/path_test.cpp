@@ -194,6 +194,51 @@ TEST(Path, GivesTheSameBytesHoweverItIsInterrupted) {
   EXPECT_GT(differing(whole, renderer().render(shot), 0), 0.1);
 }
 
+/// The test device, as if it were of another kind or size.
+Renderer renderer_like(bool gpu, size_t memory) {
+  Device device = test_device();
+  device.info.gpu = gpu;
+  device.info.memory = memory;
+  device.info.compute_units = 1;
+  return Renderer(device);
+}
+
+TEST(Path, GivesTheSamePictureHoweverItsPathsAreBatchedAndShared) {
+  const ScenePtr scene = lua_scene(still_life);
+  Shot shot = quick_shot(*scene, Mode::Path, {83, 61});  // No whole number of tiles.
+  shot.settings.samples = 7;
+  const auto picture = [&](Renderer renderer) {
+    renderer.set_scene(scene);
+    renderer.render(shot);  // So that the pacer allows long launches.
+    return renderer.render(shot);
+  };
+  const Picture shared = picture(renderer_like(true, 1 << 30));
+  EXPECT_EQ(differing(shared, picture(renderer_like(true, 8 << 20)), 0), 0) << "a few rows in each batch";
+  EXPECT_EQ(differing(shared, picture(renderer_like(true, 64 << 20)), 0), 0) << "a few samples in each batch";
+  // That is another program, whose rounding may send a few paths elsewhere.
+  EXPECT_LT(differing(shared, picture(renderer_like(false, 1 << 30)), 2), 0.01);
+}
+
+TEST(Path, KeepsPositionsInPlaceWhileTheSceneMoves) {
+  const auto moment = [](const char* x) {
+    return lua_scene(R"(return { camera = { position = { 0, 0, 5 }, fov = 0.1 }, objects = {
+      sphere {}, sphere { radius = 0.01, position = { param("x", 0), 50, 0 } } } })",
+                     {{"x", x}});
+  };
+  renderer().set_scene(moment("0"));
+  const Vec3 first_anchor = renderer().scene()->geometry.anchor;
+  Shot shot = quick_shot(*renderer().scene(), Mode::Path, {1, 1});
+  shot.settings.samples = 2;
+  shot.keeps_floats = true;
+  renderer().begin(shot);
+  renderer().advance(1);
+  renderer().set_scene(moment("40"));
+  ASSERT_NE(renderer().scene()->geometry.anchor, first_anchor);
+  renderer().keep_exposing(shot.camera);
+  renderer().advance();
+  EXPECT_PRED2(is_close, Vec3(renderer().read_layer(Layer::Position).pixels[0]), Vec3(0, 0, 1));
+}
+
 TEST(Path, TheDenoiserNearsTheTruthAndFadesOut) {
   const ScenePtr scene = lua_scene(still_life);
   const auto picture = [&](int samples, bool denoise) {

@@ -318,17 +318,21 @@ TEST(Structs, HaveTheSameLayoutOnTheDevice) {
                                       offsetof(Level, root),
                                       sizeof(Node),
                                       offsetof(Node, slot),
-                                      sizeof(Allotment)};
-  const std::string source = include("frame.h") + include("cells/cells.h") + R"(
+                                      sizeof(Allotment),
+                                      sizeof(Batch),
+                                      offsetof(Batch, entries),
+                                      sizeof(QueueCounts)};
+  const std::string source = include("frame.h") + include("cells/cells.h") + include("path/batch.h") + R"(
     #define offsetof __builtin_offsetof
     __kernel void report(__global ulong* out) {
       const ulong layout[] = {sizeof(CameraRays), offsetof(CameraRays, middle), offsetof(CameraRays, focus), sizeof(Frame),
         offsetof(Frame, origin_x), offsetof(Frame, seed), sizeof(Lights), offsetof(Lights, sun_power), sizeof(Lamp),
         sizeof(LampNode), offsetof(LampNode, after), sizeof(Grid), offsetof(Grid, margin), sizeof(Level),
-        offsetof(Level, root), sizeof(Node), offsetof(Node, slot), sizeof(Allotment)};
+        offsetof(Level, root), sizeof(Node), offsetof(Node, slot), sizeof(Allotment),
+        sizeof(Batch), offsetof(Batch, entries), sizeof(QueueCounts)};
       out[get_global_id(0)] = layout[get_global_id(0)];
     })";
-  cl::Kernel kernel(renderer().programs().get(source), "report");
+  cl::Kernel kernel(renderer().programs().get({source}), "report");
   DeviceBuffer buffer;
   std::vector<cl_ulong> on_device(on_host.size());
   set_arguments(kernel, 0, buffer.upload(test_device(), on_device));

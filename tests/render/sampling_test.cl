@@ -13,10 +13,11 @@ __kernel void sample_material(GLOBAL float4* rows, GLOBAL const float4* table, f
       make_bsdf(&material, vec3(sqrt(1.0f - cosine * cosine), 0.0f, cosine), optics.x > 0.0f, inside, table);
   Sampler sampler = independent_sampler();
   const float2 u = draw_pair(&sampler);
+  float lobe = draw_pair(&sampler).x;
   float alpha;
   GLOBAL float4* row = rows + get_global_id(0);
-  *row = get_global_id(0) % 2 == 0 ? with_w(sample_bsdf(&bsdf, u, draw_pair(&sampler).x, &alpha), 0.0f)
-                                   : evaluate_bsdf(&bsdf, row->xyz);
+  *row =
+      get_global_id(0) % 2 == 0 ? with_w(sample_bsdf(&bsdf, u, &lobe, &alpha), 0.0f) : evaluate_bsdf(&bsdf, row->xyz);
 }
 
 /// The density is the sum over every light, as the weights of multiple importance sampling take it.

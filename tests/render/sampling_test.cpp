@@ -1,5 +1,6 @@
 // Chi-square tests that each sampler follows the density that it reports.
 
+#include "app/render/path_tracer.hpp"
 #include "tests/render/embedded.hpp"
 #include "tests/render/support.hpp"
 
@@ -13,8 +14,9 @@ constexpr int points_across = 48;  // For integrating the density over a bin.
 constexpr int side = bins_across * points_across;
 
 cl::Program program() {
-  return renderer().programs().get("#define FULL_MATERIALS\n#define SCENE_IMAGE 1\n#define SCENE_LAMPS 1\n" +
-                                   scene_prelude({}) + std::string(test_file("tests/render/sampling_test.cl")));
+  return renderer().programs().get(
+      {"#define FULL_MATERIALS\n#define SCENE_IMAGE 1\n#define SCENE_LAMPS 1\n#define SCENE_GLASS 1\n" +
+       scene_prelude({}) + std::string(test_file("tests/render/sampling_test.cl"))});
 }
 
 int bin_of(const glm::vec4& direction) {

@@ -1,0 +1,112 @@
+#include "app/render/path_tracer.hpp"
+
+#include "kernels/frame.h"
+
+#include <cstddef>
+
+namespace isomarch {
+
+using namespace device;
+
+static_assert(sizeof(Batch) == 32 && offsetof(Batch, entries) == 24 && sizeof(QueueCounts) == 16);
+
+namespace {
+
+// The parameters of `draw` that follow the scene's and the film, and the last of `add_results`.
+enum Argument : cl_uint { ALBEDO_TABLE = 12, BATCH = 16, RESULTS_BATCH = 4 };
+
+constexpr size_t plane_bytes = sizeof(glm::vec4);
+/// The most that a GPU's compute unit keeps in flight.
+constexpr size_t items_in_unit = 2048;
+
+size_t slots_of(const glm::ivec2& pixels) { return whole_tiles(pixels.x) * whole_tiles(pixels.y); }
+
+/// The most slots in a batch. A GPU idles while the last paths of each end, so it wants many for each work-item; a CPU
+/// wants them to stay in its cache.
+size_t most_slots(const DeviceInfo& info, size_t slot_bytes, bool frugal) {
+  constexpr size_t frugal_bytes = 160'000'000;
+  const size_t wanted = (info.gpu ? 32 : 16) * items_in_unit * info.compute_units;
+  return std::min({wanted, (frugal ? frugal_bytes : info.memory / 16) / slot_bytes, size_t{1} << (SLOT_BITS - 1)});
+}
+
+/// The size of each part, when `count` is split evenly into parts of at most `most`.
+size_t even_part(size_t count, size_t most) { return divide_up(count, divide_up(count, most)); }
+
+}  // namespace
+
+void tabulate_albedo(const Device& device, const cl::Program& program, DeviceBuffer& table) {
+  constexpr size_t entries = size_t{ALBEDO_ANGLES} * ALBEDO_ROUGHNESSES * ALBEDO_IORS;
+  cl::Kernel tabulate(program, "tabulate_albedo");
+  set_arguments(tabulate, 0, table.reserve(device, entries * sizeof(glm::vec4)));
+  device.run(tabulate, entries);
+}
+
+std::vector<Recipe> PathTracer::recipes(const Scene& scene, Mode mode) const {
+  const auto recipe = [&](const std::string& switches) {
+    return drawing_recipe(scene, mode, "#define FULL_MATERIALS\n" + switches, "path/draw.cl");
+  };
+  if (!device().info.gpu) return {recipe("")};
+  return {recipe("#define ONLY_FROM_CAMERA 1\n"), recipe("#define ONLY_FROM_CAMERA 0\n")};
+}
+
+void PathTracer::make_kernels(const Scene& scene, const std::vector<cl::Program>& programs) {
+  if (albedo_table_.bytes() == 0) tabulate_albedo(device(), programs.front(), albedo_table_);
+  start_paths_ = cl::Kernel(programs.front(), "draw");
+  finish_paths_ = cl::Kernel(programs.back(), "draw");
+  add_results_ = cl::Kernel(programs.front(), "add_results");
+  counts_.upload(device(), std::vector<QueueCounts>(1));
+  queue_planes_ = queue_planes(has_lamps(scene, Mode::Path), scene.geometry.may_transmit);
+}
+
+void PathTracer::bind(const Stage& stage, const Shot& shot) {
+  const DeviceInfo& info = device().info;
+  const glm::ivec2 size = shot.film_region().size;
+  const size_t most = most_slots(info, (queue_planes_ + RESULT_PLANES) * plane_bytes, shot.is_poster());
+  const size_t slots =
+      std::max(std::min(most, slots_of(size) * shot.settings.sample_count()), slots_of({size.x, TILE_SIDE}));
+  // An odd number of tiles, so that the planes do not all fall on the same sets of a cache.
+  capacity_ = (divide_up<size_t>(slots, TILE_PIXELS) | 1) * TILE_PIXELS;
+  entries_ = capacity_ + std::min(capacity_ + TILE_PIXELS, info.gpu ? items_in_unit * info.compute_units : SIZE_MAX);
+  results_.reserve(device(), capacity_ * RESULT_PLANES * plane_bytes);
+  queue_.reserve(device(), entries_ * queue_planes_ * plane_bytes);
+  for (cl::Kernel* kernel : {&start_paths_, &finish_paths_}) {
+    stage.bind(*kernel);
+    set_arguments(*kernel, ALBEDO_TABLE, albedo_table_.get(), results_.get(), queue_.get(), counts_.get());
+  }
+  set_arguments(add_results_, 0, stage.frame, stage.film.sums(), results_.get(), counts_.get());
+}
+
+std::pair<cl::Event, cl::Event> PathTracer::trace_batch(const Region& rows, int first_sample, int count) {
+  const Batch batch{.first_row = static_cast<uint>(rows.origin.y),
+                    .end_row = static_cast<uint>(rows.origin.y + rows.size.y),
+                    .first_sample = static_cast<uint>(first_sample),
+                    .samples = static_cast<uint>(count),
+                    .pixels = static_cast<uint>(slots_of(rows.size)),
+                    .capacity = static_cast<uint>(capacity_),
+                    .entries = static_cast<uint>(entries_),
+                    .padding = 0};
+  set_arguments(start_paths_, BATCH, batch, 1);
+  set_arguments(finish_paths_, BATCH, batch, 0);
+  set_arguments(add_results_, RESULTS_BATCH, batch);
+  // Each slot may have queued a path and a shadow ray.
+  const size_t items = device().info.gpu ? entries_ - capacity_ : size_t{2} * batch.pixels * count;
+  const cl::Event first = launch(start_paths_, rows.size);
+  const cl::Event second = launch(finish_paths_, {items / TILE_SIDE, TILE_SIDE});
+  return {first, launch(add_results_, rows.size)};
+}
+
+double PathTracer::trace(const Region& rows, int first_sample, int count) {
+  const size_t tile_rows = even_part(divide_up<size_t>(rows.size.y, TILE_SIDE), capacity_ / slots_of({rows.size.x, 1}));
+  const int height = static_cast<int>(tile_rows * TILE_SIDE);
+  const int samples = static_cast<int>(even_part(count, capacity_ / slots_of({rows.size.x, height})));
+  std::vector<std::pair<cl::Event, cl::Event>> batches;
+  for (int sample = 0; sample < count; sample += samples) {
+    for (int row = 0; row < rows.size.y; row += height) {
+      const Region part{{0, rows.origin.y + row}, {rows.size.x, std::min(height, rows.size.y - row)}};
+      batches.push_back(trace_batch(part, first_sample + sample, std::min(samples, count - sample)));
+    }
+  }
+  return milliseconds_between(batches.front().first, batches.back().second);
+}
+
+}  // namespace isomarch

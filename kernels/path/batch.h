@@ -1,0 +1,51 @@
+// A *batch* is some samples of some rows of the film: one path for each, whose number is its *slot*.
+//
+// Three launches trace it. The first traces the camera's rays, which stay together, and packs the paths and shadow
+// rays that go on into a queue. In the second, each work-item takes one after another from that queue and follows it
+// to its end, so that warps stay full although paths end at different times. The third adds the results to the film.
+#ifndef ISOMARCH_BATCH_H
+#define ISOMARCH_BATCH_H
+
+#include "kernels/portable.h"
+
+BEGIN_PORTABLE
+
+enum {
+  /// A work-group covers a square tile, and a warp 8×4 pixels. Slots run through the tiles, and then the samples.
+  TILE_SIDE = 8,
+  TILE_PIXELS = TILE_SIDE * TILE_SIDE,
+  SLOT_BITS = 24,
+};
+
+typedef struct {
+  uint first_row, end_row;
+  uint first_sample, samples;
+  uint pixels;    // In whole tiles.
+  uint capacity;  // In slots.
+  /// In each plane of the queue: one for each slot, and then one for each work-item to keep its own rays in.
+  uint entries;
+  uint padding;
+} Batch;
+
+typedef struct {
+  uint paths, shadows;
+  uint taken;  // Of both.
+  uint padding;
+} QueueCounts;
+
+/// The queue is made of planes, with 16 bytes for each entry. Paths have the first ones, and shadow rays the rest.
+FUNCTION uint path_planes(bool lamps, bool glass) { return 4 + (lamps ? 2 : 0) + (glass ? 1 : 0); }
+FUNCTION uint queue_planes(bool lamps, bool glass) { return path_planes(lamps, glass) + (glass ? 5 : lamps ? 4 : 3); }
+
+/// The planes of a batch's *results*. A path and its first shadow ray are traced at once, so they share no sum.
+enum {
+  RESULT_OF_PATH,    // Light. w: SAW_*; or on a shadow catcher, the light that there would be without objects.
+  RESULT_OF_SHADOW,  // Light, and the row of the shape first seen. Undefined after SAW_NOTHING.
+  RESULT_PLANES,
+};
+
+enum { SAW_SURFACE = -1, SAW_NOTHING = -2 };
+
+END_PORTABLE
+
+#endif

@@ -1,0 +1,199 @@
+// The launches that trace a batch: see batch.h.
+
+#include "kernels/path/first_hit.cl"
+
+/// A few rays graze a surface for thousands of steps, and hold up their whole warp. After a matte bounce, a ray goes
+/// on past this many steps only by Russian roulette.
+#define PATIENCE 128
+#define MOST_GLASS_FACES 64
+
+/// All that a launch works with.
+typedef struct {
+  World world;
+  Lighting lighting;
+  __constant CameraRays* camera;
+  __constant Frame* frame;
+  GLOBAL float4* film;
+  GLOBAL const float4* albedo_table;
+  GLOBAL float4* results;
+  GLOBAL uint4* queue;
+  GLOBAL QueueCounts* counts;
+  Batch batch;
+  bool from_camera;  // This is the first launch.
+} Work;
+
+/// The rays of one slot that a work-item has yet to trace. Between two rays a path lies in the queue, which leaves
+/// the registers to the marcher.
+typedef struct {
+  uint index;  // Of their entries. For a camera ray, of its sample within the batch.
+  uint rays;
+} Job;
+
+enum {
+  JOB_SHADOW = 1 << 0,  // It comes first.
+  JOB_PATH = 1 << 1,
+  JOB_GLASS_FACE = 1 << 2,  // The bits from here up count those that the shadow ray has passed.
+};
+
+#define NO_JOB ((Job){0, 0})
+
+FUNCTION Entry entry_at(const Work* work, uint index, bool is_shadow) {
+  const uint stride = work->batch.entries;
+  return (Entry){work->queue, index + (is_shadow ? path_planes(SCENE_LAMPS, SCENE_GLASS) * stride : 0), stride};
+}
+
+/// Paths come before shadow rays, since they take longer.
+FUNCTION Job queued_job(const Work* work, uint ticket) {
+  const uint paths = work->counts->paths;
+  if (ticket < paths) return (Job){ticket, JOB_PATH};
+  return (Job){ticket - paths, ticket - paths < work->counts->shadows ? JOB_SHADOW : 0};
+}
+
+FUNCTION GLOBAL float4* result_at(const Work* work, uint plane, uint slot) {
+  return work->results + (plane * work->batch.capacity + slot);
+}
+
+FUNCTION void add_result(const Work* work, uint plane, uint tag, float4 light) {
+  if (max(max3(light.xyz), light.w) > 0.0f) *result_at(work, plane, slot_of(tag)) += light;
+}
+
+/// Starts a slot's results and its path. Returns whether there is a surface to go on from.
+FUNCTION bool end_camera_ray(const Work* work, Job job, const Ray* ray, const Meeting* met, Surface* surface,
+                             Path* path) {
+  const Pixel pixel = own_pixel(work->batch, job.index);
+  const uint slot = own_index() + job.index * work->batch.pixels;
+  const float3 passed = transmittance(ray, met, surface, (float3)(0.0f));
+  const float4 seen =
+      see_first(work->film, &work->lighting, work->camera, work->frame, pixel, ray, met->hit, surface, passed);
+  *result_at(work, RESULT_OF_PATH, slot) = seen;
+  if (seen.w == SAW_NOTHING) return false;
+  *result_at(work, RESULT_OF_SHADOW, slot) = with_w((float3)(0.0f), row_as_float(surface->row));
+  const uint tag = slot << TAG_SLOT_SHIFT | (seen.w == SAW_SURFACE ? 0 : PATH_ON_CATCHER);
+  start_path(path, work->camera, work->frame, pixel, tag, passed);
+  return true;
+}
+
+/// Returns what is left of the job.
+FUNCTION Job end_shadow_ray(const Work* work, Job job, uint tag, const Ray* ray, const Meeting* met, Surface* surface,
+                            float weight) {
+  const Entry entry = entry_at(work, job.index, true);
+  const bool blocked = met->hit.tape != 0;
+  Shadow shadow;
+  load_shadow(entry, tag, &shadow);
+  shadow.light *= weight * transmittance(ray, met, surface, shadow.absorption);
+  if (blocked && (tag & SHADOW_PASSES_GLASS) && glass_share(&surface->material) > 0.0f) {
+    const Ray beyond = pass_glass(&shadow, ray, met, surface);
+    store_shadow(entry, &beyond, &shadow);
+    const bool matters = max3(shadow.light) * work->frame->background.w > 1e-4f;
+    if (matters && job.rays < MOST_GLASS_FACES * JOB_GLASS_FACE) return (Job){job.index, job.rays + JOB_GLASS_FACE};
+  } else if (shadow.shape != 0 ? blocked && surface->row == shadow.shape : !blocked) {
+    const float3 light = shadow.shape != 0 ? shadow.light * surface->material.emission.xyz : shadow.light;
+    add_result(work, job.index < work->batch.capacity ? RESULT_OF_SHADOW : RESULT_OF_PATH, tag,
+               with_w(limit_light(work->frame, light, tag & SHADOW_INDIRECT), 0.0f));
+  }
+  return (Job){job.index, job.rays & JOB_PATH};
+}
+
+/// Stores the rays that leave a surface: in the first launch for any work-item to take, and later as its own next job.
+FUNCTION Job scatter(const Work* work, Path* path, const Ray* ray, const Meeting* met, Surface* surface) {
+  Vertex vertex;
+  if (!make_vertex(path, work->frame, work->albedo_table, ray->direction, met, surface, &vertex)) return NO_JOB;
+  const float horizon = work->camera->forward.w;
+  Job next = {work->batch.capacity + own_index(), 0};
+
+  Shadow shadow;
+  const Ray shadow_ray = aim_at_light(path, &work->lighting, surface, &vertex, horizon, &shadow);
+  if (max3(shadow.light) > 0.0f) {
+    if (work->from_camera && (path->tag & PATH_ON_CATCHER) && shadow.shape == 0) {
+      result_at(work, RESULT_OF_PATH, slot_of(path->tag))->w = brightness(shadow.light);
+    }
+    const uint index = work->from_camera ? atomic_inc(&work->counts->shadows) : next.index;
+    store_shadow(entry_at(work, index, true), &shadow_ray, &shadow);
+    next.rays |= JOB_SHADOW;
+  }
+
+  const Ray next_ray = bounce(path, surface, &vertex, horizon);
+  if (max3(path->throughput) > 0.0f) {
+    const uint index = work->from_camera ? atomic_inc(&work->counts->paths) : next.index;
+    store_path(entry_at(work, index, false), &next_ray, path);
+    next.rays |= JOB_PATH;
+  }
+  return next;
+}
+
+/// A ray's own bits serve as its random number.
+FUNCTION int draw_patience(const Ray* ray) {
+  const uint3 bits = as_uint3(ray->origin) ^ as_uint3(ray->direction.yzx);
+  const float u = (mix_bits(bits.x + 3 * bits.y + 5 * bits.z) >> 8) * 0x1p-24f;
+  return min(PATIENCE / (u + 1e-3f), (float)MOST_STEPS);
+}
+
+FUNCTION float patience_weight(const Ray* ray, Hit hit) {
+  return hit.steps < ray->most_steps ? max((float)hit.steps / PATIENCE, 1.0f) : 0.0f;
+}
+
+/// Traces the job's first ray, and returns what is left to do. All kinds of ray share this, so that the marcher is
+/// compiled once, and the work-items of a warp march together whatever their rays are for.
+FUNCTION Job follow_ray(const Work* work, Job job) {
+  const bool is_shadow = !work->from_camera && (job.rays & JOB_SHADOW);
+  const Entry entry = entry_at(work, job.index, is_shadow);
+  uint tag = 0;
+  Ray ray = work->from_camera ? first_ray(work->camera, work->frame, own_pixel(work->batch, job.index))
+                              : load_ray(entry, is_shadow, work->camera->forward.w, &tag);
+  if (tag & TAG_IMPATIENT) ray.most_steps = draw_patience(&ray);
+  const Meeting met = intersect_scene(work->world, work->frame, ray);
+  const float weight = (tag & TAG_IMPATIENT) ? patience_weight(&ray, met.hit) : 1.0f;
+  Surface surface;
+  if (met.hit.tape != 0 && (!is_shadow || SCENE_GLASS || (SCENE_LAMPS && (tag & SHADOW_TO_SHAPE)))) {
+    surface = shade_hit(work->world, &ray, met.hit);
+  }
+  if (is_shadow) return end_shadow_ray(work, job, tag, &ray, &met, &surface, weight);
+
+  Path path;
+  if (work->from_camera) {
+    if (!end_camera_ray(work, job, &ray, &met, &surface, &path)) return NO_JOB;
+  } else {
+    load_path(entry, tag, &path);
+    path.throughput *= weight * transmittance(&ray, &met, &surface, path.absorption);
+    add_result(work, RESULT_OF_PATH, tag,
+               gather(&path, &work->lighting, work->frame, ray.direction, met.hit, &surface));
+    if (met.hit.tape == 0) return NO_JOB;
+  }
+  return scatter(work, &path, &ray, &met, &surface);
+}
+
+/// The first launch has a work-item for each pixel, which takes its samples in turn.
+///
+/// A GPU gets a program for each launch, with ONLY_FROM_CAMERA defined, which saves registers. A CPU has no warps to
+/// keep full, and its cores would fight over a counter, so it compiles one program and has a work-item for each job.
+__kernel void draw(SCENE_PARAMETERS, GLOBAL float4* film, GLOBAL const float4* albedo_table, GLOBAL float4* results,
+                   GLOBAL uint4* queue, GLOBAL QueueCounts* counts, Batch batch, int is_first_launch) {
+#ifdef ONLY_FROM_CAMERA
+  const bool from_camera = ONLY_FROM_CAMERA;
+  const bool takes_turns = true;
+#else
+  const bool from_camera = is_first_launch;
+  const bool takes_turns = false;
+#endif
+  const Work work = {{records, pool, grids},
+                     SCENE_LIGHTING,
+                     camera,
+                     frame,
+                     film,
+                     albedo_table,
+                     results,
+                     queue,
+                     counts,
+                     batch,
+                     from_camera};
+  Job job = from_camera ? (Job){0, needs_samples(film, frame, batch) ? JOB_PATH : 0}
+                        : queued_job(&work, takes_turns ? atomic_inc(&counts->taken) : own_index());
+  while (job.rays != 0) {
+    const Job rest = follow_ray(&work, job);
+    if (from_camera) {
+      job = (Job){job.index + 1, job.index + 1 < batch.samples ? JOB_PATH : 0};
+    } else {
+      job = rest.rays == 0 && takes_turns ? queued_job(&work, atomic_inc(&counts->taken)) : rest;
+    }
+  }
+}
