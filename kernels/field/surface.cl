@@ -60,10 +60,14 @@ FUNCTION float join_probes(Sample* into, const Sample* operand, uint flags, floa
   }
   const bool unites = !(flags & WORD_CUT);
   const bool hard = k < 2.0f * HARD_JOINT || (unites && (flags & WORD_SEAM));
-  // A formula's values may have any scale, so at a hard joint they are compared as distances.
-  float2 heights = upwards * vec2(a.w, b.w);
-  if (USES_KIND(KIND_FORMULA) && hard) heights *= rsqrt(vec2(dot(a.xyz, a.xyz), dot(b.xyz, b.xyz)) + 1e-24f);
   const float rounding = hard ? into->rounding + operand->rounding : 0.0f;
+  float2 heights = upwards * vec2(a.w, b.w);
+  // A formula's values may have any scale, so on the surface of a hard joint they are compared as distances. Away from
+  // it the values themselves count, as they do for the marcher, since a smooth joint may take them up.
+  if (USES_KIND(KIND_FORMULA) && hard) {
+    const float2 distances = heights * rsqrt(vec2(dot(a.xyz, a.xyz), dot(b.xyz, b.xyz)) + 1e-24f);
+    if (fabs(max(distances.x, distances.y)) < 16.0f * resolution + rounding) heights = distances;
+  }
   const bool wins = heights.y - heights.x > rounding;
   const float overlap = hard ? 0.0f : joint_overlap(a.w, b.w, k);
   const float share = joint_share(overlap, is_chamfer(flags));
@@ -171,7 +175,7 @@ FUNCTION Material sample_field(Records records, Tape tape, float3 p, float resol
     const float weight = is_paint(kind) ? smoothstep(0.0f, 1.0f, 0.5f - (operand.probe.w - 2.0f * resolution) / k)
                                         : join_probes(result, &operand, flags, k, resolution);
     if (closes) {
-      if (is_paint(kind)) material = load_material(records, record, points, trap, 2.0f * resolution);
+      if (is_paint(kind) && weight > 0.0f) material = load_material(records, record, points, trap, 2.0f * resolution);
       material = join_materials(materials[depth], material, weight, flags);
     } else if (weight > 0.0f) {
       material =

@@ -27,6 +27,14 @@ TEST(Prune, KeepsRandomTreesOfEveryNode) {
   }
 }
 
+TEST(Prune, AFormulaThatLevelsOffTintsNothingFarFromItsBox) {
+  const ScenePtr scene = lua_scene(R"(return { camera = { position = { 0, 3, 4 } }, environment = { color = 0.5 },
+    objects = { union { smooth = 0.3, box { size = { 9, 0.2, 9 }, position = { 0, -0.45, 0 }, material = { color = { 0, 1, 0 } } },
+      formula { expression = '0.18 - 0.02 / (x*x + y*y + z*z)', size = 0.8, material = { color = { 1, 0, 0 } } } } } })");
+  EXPECT_EQ(draw(scene, Mode::Draft, {96, 72}, renderer(false)).at(10, 60).r, 0);
+  expect_like_unpruned(scene, 0.002);
+}
+
 /// `count` parts within `extent` of the origin, and one far away that makes the grid coarse.
 ScenePtr crowd(int count, double extent, double radius, double far) {
   return lua_scene(R"(
