@@ -134,6 +134,11 @@ FUNCTION GridRay enter_grid(World world, const Ray* ray, float2 range) {
   return in;
 }
 
+/// Where the ray leaves the grid, in the scene's t: exactly `t_max` if it ends within.
+FUNCTION float grid_exit(const GridRay* in, float t_max) {
+  return in->length >= t_max - in->t_enter ? t_max : in->t_enter + in->length;
+}
+
 FUNCTION float exit_time(const GridRay* in, float3 far_corner) {
   return min3(fma(far_corner, in->inverse, in->wall_shift));
 }
@@ -185,7 +190,9 @@ FUNCTION void cross_grid(World world, const Ray* ray, float2 range, Hit* hit) {
     if (cell == 0) {
       if (outer == 0 || t_grid == FAR) return;
       cell = outer;
-      leg = (Leg){in.t_enter + in.length, max(range.y, in.t_enter + in.length), FAR};
+      leg = (Leg){grid_exit(&in, range.y), range.y, FAR};
+      // Within the grid the outer tape is only part of the field, and would put a ray in a solid outside it.
+      if (leg.t >= leg.end) return;
       t_grid = FAR;
     }
     const int step = march_step(world.records, world.pool + (cell >> 1), ray, &leg, hit);
@@ -203,7 +210,7 @@ FUNCTION Hit intersect(World world, const Ray* ray) {
 #if SCENE_SURROUNDINGS
   // Before the first grid, within it, and after it.
   const GridRay in = enter_grid(world, ray, whole);
-  float4 ends = (float4)(whole.x, in.length > 0.0f ? vec2(in.t_enter, in.t_enter + in.length) : whole.xx, whole.y);
+  float4 ends = (float4)(whole.x, in.length > 0.0f ? vec2(in.t_enter, grid_exit(&in, whole.y)) : whole.xx, whole.y);
 #pragma unroll 1
   for (int part = 0; part < 3 && hit.tape == 0; ++part, ends = ends.yzwx) {
     if (ends.x < ends.y) cross_grid((World){world.records, world.pool, world.grid + (part != 1)}, ray, ends.xy, &hit);

@@ -68,6 +68,7 @@ FUNCTION Ray pass_glass(Shadow* shadow, const Ray* ray, const Meeting* met, Surf
   const float unbent = met->hit.side == FROM_INSIDE ? 0.5f + 0.5f * dot(shadow->entry_normal, surface->normal) : 1.0f;
   const float passed = cosine > 0.0f ? (1.0f - fresnel(cosine, material->optics.y)) * unbent : 0.0f;
   shadow->entry_normal = surface->normal;
+  shadow->absorption = material->absorption.xyz;
   shadow->light *= sqrt(material->color.xyz) * (glass_share(material) * passed);
   return leave_surface(surface, ray->direction, ray->t_max - met->hit.t, FROM_EITHER);
 }

@@ -119,6 +119,19 @@ TEST(Glass, ShowsAndLightsWhatLiesInside) {
   expect_within_2_percent(seen("color = 0.5"), 0.5);
 }
 
+TEST(Glass, LetsOutTheLightOfALampInside) {
+  const char* const lamp = "point { position = { 0, 2, 0 }, intensity = 4 }";
+  const auto globe = [](double kept) {
+    return fmt::format(
+        "sphere {{ radius = 0.5, position = {{ 0, 2, 0 }}, material = {{ color = 1, transmission = 1, "
+        "roughness = 0, ior = 1, attenuation_color = {}, attenuation_distance = 0.5 }} }}",
+        kept);
+  };
+  const double bare = floor_light(lamp);
+  expect_within_2_percent(floor_light(lamp, globe(1)), bare);
+  expect_within_2_percent(floor_light(lamp, globe(0.25)), 0.25 * bare);
+}
+
 TEST(Glass, MayHoldOrTouchOtherGlass) {
   const auto through = [](const std::string& objects) {
     return mean_light(
