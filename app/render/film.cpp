@@ -12,7 +12,10 @@ void Film::prepare(const glm::ivec2& size, const RenderSettings& settings, bool 
   size_ = size;
   settings_ = settings;
   pixels_.reserve(device_, count() * 4);
-  if (keeps_sums || sums_.bytes() == 0) sums_.reserve(device_, keeps_sums ? sum_bytes() : 0);
+  const size_t bytes_before = sums_.bytes();
+  if (keeps_sums || bytes_before == 0) sums_.reserve(device_, keeps_sums ? sum_bytes() : 0);
+  // Planes that a picture does not need are saved in its checkpoints, and must not carry others' memory there.
+  if (sums_.bytes() != bytes_before) device_.queue.enqueueFillBuffer(sums(), cl_uint{0}, 0, sums_.bytes());
 }
 
 template <class... Arguments>

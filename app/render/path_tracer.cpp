@@ -54,7 +54,6 @@ void PathTracer::make_kernels(const Scene& scene, const std::vector<cl::Program>
   start_paths_ = cl::Kernel(programs.front(), "draw");
   finish_paths_ = cl::Kernel(programs.back(), "draw");
   add_results_ = cl::Kernel(programs.front(), "add_results");
-  counts_.upload(device(), std::vector<QueueCounts>(1));
   queue_planes_ = queue_planes(has_lamps(scene, Mode::Path), scene.geometry.may_transmit);
 }
 
@@ -69,6 +68,8 @@ void PathTracer::bind(const Stage& stage, const Shot& shot) {
   entries_ = capacity_ + std::min(capacity_ + TILE_PIXELS, info.gpu ? items_in_unit * info.compute_units : SIZE_MAX);
   results_.reserve(device(), capacity_ * RESULT_PLANES * plane_bytes);
   queue_.reserve(device(), entries_ * queue_planes_ * plane_bytes);
+  // Each batch leaves them at zero, unless it fails.
+  device().queue.enqueueFillBuffer(counts_.reserve(device(), sizeof(QueueCounts)), cl_uint{0}, 0, sizeof(QueueCounts));
   for (cl::Kernel* kernel : {&start_paths_, &finish_paths_}) {
     stage.bind(*kernel);
     set_arguments(*kernel, ALBEDO_TABLE, albedo_table_.get(), results_.get(), queue_.get(), counts_.get());

@@ -37,7 +37,8 @@ typedef struct {
 FUNCTION uint path_planes(bool lamps, bool glass) { return 4 + (lamps ? 2 : 0) + (glass ? 1 : 0); }
 FUNCTION uint queue_planes(bool lamps, bool glass) { return path_planes(lamps, glass) + (glass ? 5 : lamps ? 4 : 3); }
 
-/// The planes of a batch's *results*. A path and its first shadow ray are traced at once, so they share no sum.
+/// The planes of a batch's *results*. A path and its first shadow ray may be traced at once, so that ray has a sum of
+/// its own. Later shadow rays are traced by the path's work-item, and add to the path's.
 enum {
   RESULT_OF_PATH,    // Light. w: SAW_*; or on a shadow catcher, the light that there would be without objects.
   RESULT_OF_SHADOW,  // Light, and the row of the shape first seen. Undefined after SAW_NOTHING.

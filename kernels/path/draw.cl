@@ -42,7 +42,8 @@ FUNCTION Entry entry_at(const Work* work, uint index, bool is_shadow) {
   return (Entry){work->queue, index + (is_shadow ? path_planes(SCENE_LAMPS, SCENE_GLASS) * stride : 0), stride};
 }
 
-/// Paths come before shadow rays, since they take longer.
+/// Paths come before shadow rays, since they take longer. On a CPU that also puts every path within the work-items
+/// that have entries of their own.
 FUNCTION Job queued_job(const Work* work, uint ticket) {
   const uint paths = work->counts->paths;
   if (ticket < paths) return (Job){ticket, JOB_PATH};
@@ -88,7 +89,8 @@ FUNCTION Job end_shadow_ray(const Work* work, Job job, uint tag, const Ray* ray,
     if (matters && job.rays < MOST_GLASS_FACES * JOB_GLASS_FACE) return (Job){job.index, job.rays + JOB_GLASS_FACE};
   } else if (shadow.shape != 0 ? blocked && surface->row == shadow.shape : !blocked) {
     const float3 light = shadow.shape != 0 ? shadow.light * surface->material.emission.xyz : shadow.light;
-    add_result(work, job.index < work->batch.capacity ? RESULT_OF_SHADOW : RESULT_OF_PATH, tag,
+    const bool is_first = job.index < work->batch.capacity;
+    add_result(work, is_first ? RESULT_OF_SHADOW : RESULT_OF_PATH, tag,
                with_w(limit_light(work->frame, light, tag & SHADOW_INDIRECT), 0.0f));
   }
   return (Job){job.index, job.rays & JOB_PATH};
