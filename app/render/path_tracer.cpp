@@ -2,6 +2,8 @@
 
 #include "kernels/frame.h"
 
+#include <fmt/core.h>
+
 #include <cstddef>
 
 namespace isomarch {
@@ -12,8 +14,8 @@ static_assert(sizeof(Batch) == 32 && offsetof(Batch, entries) == 24 && sizeof(Qu
 
 namespace {
 
-// The parameters of `draw` that follow the scene's and the film, and the last of `add_results`.
-enum Argument : cl_uint { ALBEDO_TABLE = 12, BATCH = 16, RESULTS_BATCH = 4 };
+// The parameters that follow the scene's and the film, and the last of `add_results`.
+enum Argument : cl_uint { ALBEDO_TABLE = 12, BATCH = 16, STARTS = 17, RESULTS_BATCH = 4 };
 
 constexpr size_t plane_bytes = sizeof(glm::vec4);
 /// The most that a GPU's compute unit keeps in flight.
@@ -41,19 +43,21 @@ void tabulate_albedo(const Device& device, const cl::Program& program, DeviceBuf
   device.run(tabulate, entries);
 }
 
-std::vector<Recipe> PathTracer::recipes(const Scene& scene, Mode mode) const {
-  const auto recipe = [&](const std::string& switches) {
-    return drawing_recipe(scene, mode, "#define FULL_MATERIALS\n" + switches, "path/draw.cl");
-  };
-  if (!device().info.gpu) return {recipe("")};
-  return {recipe("#define ONLY_FROM_CAMERA 1\n"), recipe("#define ONLY_FROM_CAMERA 0\n")};
+Recipe PathTracer::recipe(const Scene& scene, Mode mode) const {
+  return drawing_recipe(scene, mode, fmt::format("#define FULL_MATERIALS\n#define ON_GPU {:d}\n", device().info.gpu),
+                        "path/draw.cl");
 }
 
-void PathTracer::make_kernels(const Scene& scene, const std::vector<cl::Program>& programs) {
-  if (albedo_table_.bytes() == 0) tabulate_albedo(device(), programs.front(), albedo_table_);
-  start_paths_ = cl::Kernel(programs.front(), "draw");
-  finish_paths_ = cl::Kernel(programs.back(), "draw");
-  add_results_ = cl::Kernel(programs.front(), "add_results");
+void PathTracer::make_kernels(const Scene& scene, const cl::Program& program) {
+  if (albedo_table_.bytes() == 0) tabulate_albedo(device(), program, albedo_table_);
+  const bool gpu = device().info.gpu;
+  start_paths_ = cl::Kernel(program, gpu ? "start_paths" : "start_or_finish_paths");
+  finish_paths_ = cl::Kernel(program, gpu ? "finish_paths" : "start_or_finish_paths");
+  if (!gpu) {
+    start_paths_.setArg(STARTS, 1);
+    finish_paths_.setArg(STARTS, 0);
+  }
+  add_results_ = cl::Kernel(program, "add_results");
   queue_planes_ = queue_planes(has_lamps(scene, Mode::Path), scene.geometry.may_transmit);
 }
 
@@ -86,8 +90,8 @@ std::pair<cl::Event, cl::Event> PathTracer::trace_batch(const Region& rows, int 
                     .capacity = static_cast<uint>(capacity_),
                     .entries = static_cast<uint>(entries_),
                     .padding = 0};
-  set_arguments(start_paths_, BATCH, batch, 1);
-  set_arguments(finish_paths_, BATCH, batch, 0);
+  set_arguments(start_paths_, BATCH, batch);
+  set_arguments(finish_paths_, BATCH, batch);
   set_arguments(add_results_, RESULTS_BATCH, batch);
   // Each slot may have queued a path and a shadow ray.
   const size_t items = device().info.gpu ? entries_ - capacity_ : size_t{2} * batch.pixels * count;

@@ -16,8 +16,8 @@ class PathTracer : public Tracer {
   double trace(const Region& rows, int first_sample, int count) override;
 
  private:
-  std::vector<Recipe> recipes(const Scene& scene, Mode mode) const override;
-  void make_kernels(const Scene& scene, const std::vector<cl::Program>& programs) override;
+  Recipe recipe(const Scene& scene, Mode mode) const override;
+  void make_kernels(const Scene& scene, const cl::Program& program) override;
   /// Enqueues one batch, and returns its first and last launch.
   std::pair<cl::Event, cl::Event> trace_batch(const Region& rows, int first_sample, int count);
 

@@ -102,6 +102,9 @@ std::string scene_prelude(const Features& features) {
                     features.patterns, features.corners, features.surroundings);
 }
 
-int registers_for(const Features& features) { return features.warps != 0 ? 96 : Recipe().registers; }
+int registers_for(const Features& features) {
+  if (features.warps == 0) return Recipe().registers;
+  return features.operations != 0 ? 128 : 96;
+}
 
 }  // namespace isomarch

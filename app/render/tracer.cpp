@@ -17,12 +17,10 @@ void Stage::bind(cl::Kernel& kernel) const {
 }
 
 bool Tracer::load(const Scene& scene, Mode mode, Programs& programs) {
-  const std::vector<Recipe> needed = recipes(scene, mode);
+  Recipe needed = recipe(scene, mode);
   if (needed == loaded_) return false;
-  std::vector<cl::Program> compiled(needed.size());
-  std::ranges::transform(needed, compiled.begin(), [&](const Recipe& recipe) { return programs.get(recipe); });
-  make_kernels(scene, compiled);
-  loaded_ = needed;
+  make_kernels(scene, programs.get(needed));
+  loaded_ = std::move(needed);
   return true;
 }
 
@@ -47,13 +45,13 @@ Recipe drawing_recipe(const Scene& scene, Mode mode, const std::string& switches
   return {switches + lighting + scene_prelude(features) + include(kernel_file), registers_for(features)};
 }
 
-std::vector<Recipe> PreviewTracer::recipes(const Scene& scene, Mode mode) const {
+Recipe PreviewTracer::recipe(const Scene& scene, Mode mode) const {
   const char* name = mode == Mode::Normal ? "NORMAL" : mode == Mode::Steps ? "STEPS" : "DRAFT";
-  return {drawing_recipe(scene, mode, fmt::format("#define MODE_{}\n", name), "preview.cl")};
+  return drawing_recipe(scene, mode, fmt::format("#define MODE_{}\n", name), "preview.cl");
 }
 
-void PreviewTracer::make_kernels(const Scene& /*scene*/, const std::vector<cl::Program>& programs) {
-  draw_ = cl::Kernel(programs.front(), "draw");
+void PreviewTracer::make_kernels(const Scene& /*scene*/, const cl::Program& program) {
+  draw_ = cl::Kernel(program, "draw");
 }
 
 void PreviewTracer::bind(const Stage& stage, const Shot& /*shot*/) {

@@ -40,12 +40,11 @@ class Tracer {
   cl::Event launch(const cl::Kernel& kernel, const glm::ivec2& pixels) const;
 
  private:
-  virtual std::vector<Recipe> recipes(const Scene& scene, Mode mode) const = 0;
-  /// From the programs of those recipes.
-  virtual void make_kernels(const Scene& scene, const std::vector<cl::Program>& programs) = 0;
+  virtual Recipe recipe(const Scene& scene, Mode mode) const = 0;
+  virtual void make_kernels(const Scene& scene, const cl::Program& program) = 0;
 
   Device device_;
-  std::vector<Recipe> loaded_;
+  Recipe loaded_;
 };
 
 inline size_t whole_tiles(size_t pixels) { return divide_up<size_t>(pixels, device::TILE_SIDE) * device::TILE_SIDE; }
@@ -65,8 +64,8 @@ class PreviewTracer : public Tracer {
   double trace(const Region& rows, int first_sample, int count) override;
 
  private:
-  std::vector<Recipe> recipes(const Scene& scene, Mode mode) const override;
-  void make_kernels(const Scene& scene, const std::vector<cl::Program>& programs) override;
+  Recipe recipe(const Scene& scene, Mode mode) const override;
+  void make_kernels(const Scene& scene, const cl::Program& program) override;
 
   cl::Kernel draw_;
 };

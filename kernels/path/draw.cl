@@ -164,38 +164,41 @@ FUNCTION Job follow_ray(const Work* work, Job job) {
   return scatter(work, &path, &ray, &met, &surface);
 }
 
-/// The first launch has a work-item for each pixel, which takes its samples in turn.
-///
-/// A GPU gets a program for each launch, with ONLY_FROM_CAMERA defined, which saves registers. A CPU has no warps to
-/// keep full, and its cores would fight over a counter, so it compiles one program and has a work-item for each job.
-__kernel void draw(SCENE_PARAMETERS, GLOBAL float4* film, GLOBAL const float4* albedo_table, GLOBAL float4* results,
-                   GLOBAL uint4* queue, GLOBAL QueueCounts* counts, Batch batch, int is_first_launch) {
-#ifdef ONLY_FROM_CAMERA
-  const bool from_camera = ONLY_FROM_CAMERA;
-  const bool takes_turns = true;
-#else
-  const bool from_camera = is_first_launch;
-  const bool takes_turns = false;
-#endif
-  const Work work = {{records, pool, grids},
-                     SCENE_LIGHTING,
-                     camera,
-                     frame,
-                     film,
-                     albedo_table,
-                     results,
-                     queue,
-                     counts,
-                     batch,
-                     from_camera};
-  Job job = from_camera ? (Job){0, needs_samples(film, frame, batch) ? JOB_PATH : 0}
-                        : queued_job(&work, takes_turns ? atomic_inc(&counts->taken) : own_index());
+/// The first launch has a work-item for each pixel, which takes its samples in turn. In the second, a CPU has one for
+/// each job: it has no warps to keep full, and its cores would fight over the counter.
+FUNCTION void do_jobs(Work work) {
+  Job job = work.from_camera ? (Job){0, needs_samples(work.film, work.frame, work.batch) ? JOB_PATH : 0}
+                             : queued_job(&work, ON_GPU ? atomic_inc(&work.counts->taken) : own_index());
   while (job.rays != 0) {
     const Job rest = follow_ray(&work, job);
-    if (from_camera) {
-      job = (Job){job.index + 1, job.index + 1 < batch.samples ? JOB_PATH : 0};
+    if (work.from_camera) {
+      job = (Job){job.index + 1, job.index + 1 < work.batch.samples ? JOB_PATH : 0};
     } else {
-      job = rest.rays == 0 && takes_turns ? queued_job(&work, atomic_inc(&counts->taken)) : rest;
+      job = rest.rays == 0 && ON_GPU ? queued_job(&work, atomic_inc(&work.counts->taken)) : rest;
     }
   }
 }
+
+#define BATCH_PARAMETERS                                                                            \
+  SCENE_PARAMETERS, GLOBAL float4 *film, GLOBAL const float4 *albedo_table, GLOBAL float4 *results, \
+      GLOBAL uint4 *queue, GLOBAL QueueCounts *counts, Batch batch
+#define BATCH_WORK(from_camera)   \
+  ((Work){{records, pool, grids}, \
+          SCENE_LIGHTING,         \
+          camera,                 \
+          frame,                  \
+          film,                   \
+          albedo_table,           \
+          results,                \
+          queue,                  \
+          counts,                 \
+          batch,                  \
+          from_camera})
+
+// A kernel for each launch saves a GPU registers. One for both saves a CPU seconds of compiling.
+#if ON_GPU
+__kernel void start_paths(BATCH_PARAMETERS) { do_jobs(BATCH_WORK(true)); }
+__kernel void finish_paths(BATCH_PARAMETERS) { do_jobs(BATCH_WORK(false)); }
+#else
+__kernel void start_or_finish_paths(BATCH_PARAMETERS, int starts) { do_jobs(BATCH_WORK(starts)); }
+#endif
