@@ -299,7 +299,8 @@ Type environment_type() {
            {"background",
             either({text({"transparent"}), color()}),
             {},
-            "What camera rays see instead. A colour bypasses exposure and the tone curve."}},
+            "What camera rays see instead; mirrors and glass still show the environment, and are opaque. A colour "
+            "bypasses exposure and the tone curve."}},
           check_environment};
 }
 

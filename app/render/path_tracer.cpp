@@ -15,7 +15,7 @@ static_assert(sizeof(Batch) == 32 && offsetof(Batch, entries) == 24 && sizeof(Qu
 namespace {
 
 // The parameters that follow the scene's and the film, and the last of `add_results`.
-enum Argument : cl_uint { ALBEDO_TABLE = 12, BATCH = 16, STARTS = 17, RESULTS_BATCH = 4 };
+enum Argument : cl_uint { ALBEDO_TABLE = 12, BATCH = 16, RESULTS_BATCH = 4 };
 
 constexpr size_t plane_bytes = sizeof(glm::vec4);
 /// The most that a GPU's compute unit keeps in flight.
@@ -50,13 +50,8 @@ Recipe PathTracer::recipe(const Scene& scene, Mode mode) const {
 
 void PathTracer::make_kernels(const Scene& scene, const cl::Program& program) {
   if (albedo_table_.bytes() == 0) tabulate_albedo(device(), program, albedo_table_);
-  const bool gpu = device().info.gpu;
-  start_paths_ = cl::Kernel(program, gpu ? "start_paths" : "start_or_finish_paths");
-  finish_paths_ = cl::Kernel(program, gpu ? "finish_paths" : "start_or_finish_paths");
-  if (!gpu) {
-    start_paths_.setArg(STARTS, 1);
-    finish_paths_.setArg(STARTS, 0);
-  }
+  start_paths_ = cl::Kernel(program, device().info.gpu ? "start_paths" : "trace_paths");
+  finish_paths_ = device().info.gpu ? cl::Kernel(program, "finish_paths") : cl::Kernel();
   add_results_ = cl::Kernel(program, "add_results");
   queue_planes_ = queue_planes(has_lamps(scene, Mode::Path), scene.geometry.may_transmit);
 }
@@ -69,12 +64,14 @@ void PathTracer::bind(const Stage& stage, const Shot& shot) {
       std::max(std::min(most, slots_of(size) * shot.settings.sample_count()), slots_of({size.x, TILE_SIDE}));
   // An odd number of tiles, so that the planes do not all fall on the same sets of a cache.
   capacity_ = (divide_up<size_t>(slots, TILE_PIXELS) | 1) * TILE_PIXELS;
-  entries_ = capacity_ + std::min(capacity_ + TILE_PIXELS, info.gpu ? items_in_unit * info.compute_units : SIZE_MAX);
+  shared_entries_ = info.gpu ? capacity_ : 0;
+  own_entries_ = info.gpu ? std::min(capacity_ + TILE_PIXELS, items_in_unit * info.compute_units) : capacity_;
   results_.reserve(device(), capacity_ * RESULT_PLANES * plane_bytes);
-  queue_.reserve(device(), entries_ * queue_planes_ * plane_bytes);
+  queue_.reserve(device(), (shared_entries_ + own_entries_) * queue_planes_ * plane_bytes);
   // Each batch leaves them at zero, unless it fails.
   device().queue.enqueueFillBuffer(counts_.reserve(device(), sizeof(QueueCounts)), cl_uint{0}, 0, sizeof(QueueCounts));
   for (cl::Kernel* kernel : {&start_paths_, &finish_paths_}) {
+    if (kernel->get() == nullptr) continue;
     stage.bind(*kernel);
     set_arguments(*kernel, ALBEDO_TABLE, albedo_table_.get(), results_.get(), queue_.get(), counts_.get());
   }
@@ -88,15 +85,15 @@ std::pair<cl::Event, cl::Event> PathTracer::trace_batch(const Region& rows, int 
                     .samples = static_cast<uint>(count),
                     .pixels = static_cast<uint>(slots_of(rows.size)),
                     .capacity = static_cast<uint>(capacity_),
-                    .entries = static_cast<uint>(entries_),
-                    .padding = 0};
+                    .entries = static_cast<uint>(shared_entries_ + own_entries_),
+                    .shared_entries = static_cast<uint>(shared_entries_)};
   set_arguments(start_paths_, BATCH, batch);
-  set_arguments(finish_paths_, BATCH, batch);
-  set_arguments(add_results_, RESULTS_BATCH, batch);
-  // Each slot may have queued a path and a shadow ray.
-  const size_t items = device().info.gpu ? entries_ - capacity_ : size_t{2} * batch.pixels * count;
   const cl::Event first = launch(start_paths_, rows.size);
-  const cl::Event second = launch(finish_paths_, {items / TILE_SIDE, TILE_SIDE});
+  if (device().info.gpu) {
+    set_arguments(finish_paths_, BATCH, batch);
+    launch(finish_paths_, {own_entries_ / TILE_SIDE, TILE_SIDE});
+  }
+  set_arguments(add_results_, RESULTS_BATCH, batch);
   return {first, launch(add_results_, rows.size)};
 }
 

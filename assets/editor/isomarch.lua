@@ -695,7 +695,7 @@ function ramp(keys) end
 ---@field image? string An equirectangular .hdr or .exr file.
 ---@field rotation? number Turns the image about Y, in degrees. Default: 0.
 ---@field intensity? number Multiplies the light. Default: 1.
----@field background? "transparent"|number|isomarch.Vector|string What camera rays see instead. A colour bypasses exposure and the tone curve.
+---@field background? "transparent"|number|isomarch.Vector|string What camera rays see instead; mirrors and glass still show the environment, and are opaque. A colour bypasses exposure and the tone curve.
 
 ---How the picture is made. Command-line options override these.
 ---@class isomarch.Render

@@ -1,8 +1,10 @@
 // A *batch* is some samples of some rows of the film: one path for each, whose number is its *slot*.
 //
-// Three launches trace it. The first traces the camera's rays, which stay together, and packs the paths and shadow
-// rays that go on into a queue. In the second, each work-item takes one after another from that queue and follows it
-// to its end, so that warps stay full although paths end at different times. The third adds the results to the film.
+// On a GPU three launches trace it. The first traces the camera's rays, which stay together, and packs the paths and
+// shadow rays that go on into a queue. In the second, each work-item takes one after another from that queue and
+// follows it to its end, so that warps stay full although paths end at different times. The third adds the results to
+// the film. A CPU has no warps to keep full, and its cores would fight over the queue's counters. There one launch does
+// the work of the first two, and each work-item follows its own pixel's paths.
 #ifndef ISOMARCH_BATCH_H
 #define ISOMARCH_BATCH_H
 
@@ -22,9 +24,8 @@ typedef struct {
   uint first_sample, samples;
   uint pixels;    // In whole tiles.
   uint capacity;  // In slots.
-  /// In each plane of the queue: one for each slot, and then one for each work-item to keep its own rays in.
-  uint entries;
-  uint padding;
+  /// In each plane of the queue. The shared ones come first, and then one for each work-item to keep its own rays in.
+  uint entries, shared_entries;
 } Batch;
 
 typedef struct {
@@ -37,8 +38,8 @@ typedef struct {
 FUNCTION uint path_planes(bool lamps, bool glass) { return 4 + (lamps ? 2 : 0) + (glass ? 1 : 0); }
 FUNCTION uint queue_planes(bool lamps, bool glass) { return path_planes(lamps, glass) + (glass ? 5 : lamps ? 4 : 3); }
 
-/// The planes of a batch's *results*. A path and its first shadow ray may be traced at once, so that ray has a sum of
-/// its own. Later shadow rays are traced by the path's work-item, and add to the path's.
+/// The planes of a batch's *results*. A path and its queued shadow ray may be traced at once, so that ray has a sum of
+/// its own. Other shadow rays are traced by the path's work-item, and add to the path's.
 enum {
   RESULT_OF_PATH,    // Light. w: SAW_*; or on a shadow catcher, the light that there would be without objects.
   RESULT_OF_SHADOW,  // Light, and the row of the shape first seen. Undefined after SAW_NOTHING.

@@ -19,7 +19,7 @@ typedef struct {
   GLOBAL uint4* queue;
   GLOBAL QueueCounts* counts;
   Batch batch;
-  bool from_camera;  // This is the first launch.
+  bool from_camera;  // The ray in hand is a camera's.
 } Work;
 
 /// The rays of one slot that a work-item has yet to trace. Between two rays a path lies in the queue, which leaves
@@ -40,14 +40,6 @@ enum {
 FUNCTION Entry entry_at(const Work* work, uint index, bool is_shadow) {
   const uint stride = work->batch.entries;
   return (Entry){work->queue, index + (is_shadow ? path_planes(SCENE_LAMPS, SCENE_GLASS) * stride : 0), stride};
-}
-
-/// Paths come before shadow rays, since they take longer. On a CPU that also puts every path within the work-items
-/// that have entries of their own.
-FUNCTION Job queued_job(const Work* work, uint ticket) {
-  const uint paths = work->counts->paths;
-  if (ticket < paths) return (Job){ticket, JOB_PATH};
-  return (Job){ticket - paths, ticket - paths < work->counts->shadows ? JOB_SHADOW : 0};
 }
 
 FUNCTION GLOBAL float4* result_at(const Work* work, uint plane, uint slot) {
@@ -89,19 +81,20 @@ FUNCTION Job end_shadow_ray(const Work* work, Job job, uint tag, const Ray* ray,
     if (matters && job.rays < MOST_GLASS_FACES * JOB_GLASS_FACE) return (Job){job.index, job.rays + JOB_GLASS_FACE};
   } else if (shadow.shape != 0 ? blocked && surface->row == shadow.shape : !blocked) {
     const float3 light = shadow.shape != 0 ? shadow.light * surface->material.emission.xyz : shadow.light;
-    const bool is_first = job.index < work->batch.capacity;
-    add_result(work, is_first ? RESULT_OF_SHADOW : RESULT_OF_PATH, tag,
+    const bool was_queued = job.index < work->batch.shared_entries;
+    add_result(work, was_queued ? RESULT_OF_SHADOW : RESULT_OF_PATH, tag,
                with_w(limit_light(work->frame, light, tag & SHADOW_INDIRECT), 0.0f));
   }
   return (Job){job.index, job.rays & JOB_PATH};
 }
 
-/// Stores the rays that leave a surface: in the first launch for any work-item to take, and later as its own next job.
+/// Stores the rays that leave a surface: in `start_paths` for any work-item to take, and otherwise as its own next job.
 FUNCTION Job scatter(const Work* work, Path* path, const Ray* ray, const Meeting* met, Surface* surface) {
   Vertex vertex;
   if (!make_vertex(path, work->frame, work->albedo_table, ray->direction, met, surface, &vertex)) return NO_JOB;
   const float horizon = work->camera->forward.w;
-  Job next = {work->batch.capacity + own_index(), 0};
+  Job next = {work->batch.shared_entries + own_index(), 0};
+  const bool shares = ON_GPU && work->from_camera;
 
   Shadow shadow;
   const Ray shadow_ray = aim_at_light(path, &work->lighting, surface, &vertex, horizon, &shadow);
@@ -109,14 +102,14 @@ FUNCTION Job scatter(const Work* work, Path* path, const Ray* ray, const Meeting
     if (work->from_camera && (path->tag & PATH_ON_CATCHER) && shadow.shape == 0) {
       result_at(work, RESULT_OF_PATH, slot_of(path->tag))->w = brightness(shadow.light);
     }
-    const uint index = work->from_camera ? atomic_inc(&work->counts->shadows) : next.index;
+    const uint index = shares ? atomic_inc(&work->counts->shadows) : next.index;
     store_shadow(entry_at(work, index, true), &shadow_ray, &shadow);
     next.rays |= JOB_SHADOW;
   }
 
   const Ray next_ray = bounce(path, surface, &vertex, horizon);
   if (max3(path->throughput) > 0.0f) {
-    const uint index = work->from_camera ? atomic_inc(&work->counts->paths) : next.index;
+    const uint index = shares ? atomic_inc(&work->counts->paths) : next.index;
     store_path(entry_at(work, index, false), &next_ray, path);
     next.rays |= JOB_PATH;
   }
@@ -164,21 +157,6 @@ FUNCTION Job follow_ray(const Work* work, Job job) {
   return scatter(work, &path, &ray, &met, &surface);
 }
 
-/// The first launch has a work-item for each pixel, which takes its samples in turn. In the second, a CPU has one for
-/// each job: it has no warps to keep full, and its cores would fight over the counter.
-FUNCTION void do_jobs(Work work) {
-  Job job = work.from_camera ? (Job){0, needs_samples(work.film, work.frame, work.batch) ? JOB_PATH : 0}
-                             : queued_job(&work, ON_GPU ? atomic_inc(&work.counts->taken) : own_index());
-  while (job.rays != 0) {
-    const Job rest = follow_ray(&work, job);
-    if (work.from_camera) {
-      job = (Job){job.index + 1, job.index + 1 < work.batch.samples ? JOB_PATH : 0};
-    } else {
-      job = rest.rays == 0 && ON_GPU ? queued_job(&work, atomic_inc(&work.counts->taken)) : rest;
-    }
-  }
-}
-
 #define BATCH_PARAMETERS                                                                            \
   SCENE_PARAMETERS, GLOBAL float4 *film, GLOBAL const float4 *albedo_table, GLOBAL float4 *results, \
       GLOBAL uint4 *queue, GLOBAL QueueCounts *counts, Batch batch
@@ -195,10 +173,43 @@ FUNCTION void do_jobs(Work work) {
           batch,                  \
           from_camera})
 
-// A kernel for each launch saves a GPU registers. One for both saves a CPU seconds of compiling.
 #if ON_GPU
-__kernel void start_paths(BATCH_PARAMETERS) { do_jobs(BATCH_WORK(true)); }
-__kernel void finish_paths(BATCH_PARAMETERS) { do_jobs(BATCH_WORK(false)); }
+
+/// A work-item for each pixel.
+__kernel void start_paths(BATCH_PARAMETERS) {
+  const Work work = BATCH_WORK(true);
+  if (!needs_samples(film, frame, batch)) return;
+  for (uint sample = 0; sample < batch.samples; ++sample) follow_ray(&work, (Job){sample, JOB_PATH});
+}
+
+/// Paths come before shadow rays, since they take longer.
+FUNCTION Job take_job(GLOBAL QueueCounts* counts) {
+  const uint ticket = atomic_inc(&counts->taken);
+  if (ticket < counts->paths) return (Job){ticket, JOB_PATH};
+  return (Job){ticket - counts->paths, ticket - counts->paths < counts->shadows ? JOB_SHADOW : 0};
+}
+
+/// As many work-items as the device keeps in flight.
+__kernel void finish_paths(BATCH_PARAMETERS) {
+  const Work work = BATCH_WORK(false);
+  for (Job job = take_job(counts); job.rays != 0;) {
+    job = follow_ray(&work, job);
+    if (job.rays == 0) job = take_job(counts);
+  }
+}
+
 #else
-__kernel void start_or_finish_paths(BATCH_PARAMETERS, int starts) { do_jobs(BATCH_WORK(starts)); }
+
+/// A work-item for each pixel.
+__kernel void trace_paths(BATCH_PARAMETERS) {
+  Work work = BATCH_WORK(true);
+  if (!needs_samples(film, frame, batch)) return;
+  Job job = NO_JOB;
+  for (uint sample = 0; job.rays != 0 || sample < batch.samples;) {
+    work.from_camera = job.rays == 0;
+    if (work.from_camera) job = (Job){sample++, JOB_PATH};
+    job = follow_ray(&work, job);
+  }
+}
+
 #endif
