@@ -1,16 +1,13 @@
 #include "app/cli/commands.hpp"
 #include "app/cli/open_device.hpp"
+#include "scene/clock.hpp"
 
 #include <fmt/core.h>
 #include <rapidjson/prettywriter.h>
 #include <rapidjson/stringbuffer.h>
 
-#include <chrono>
-
 namespace isomarch {
 namespace {
-
-using Clock = std::chrono::steady_clock;
 
 struct Measurement {
   std::string scene;
@@ -26,9 +23,7 @@ double median(std::vector<double> values) {
   return values[values.size() / 2];
 }
 
-double milliseconds_since(Clock::time_point start) {
-  return std::chrono::duration<double, std::milli>(Clock::now() - start).count();
-}
+double milliseconds_since(Clock::time_point start) { return 1000 * seconds_since(start); }
 
 Measurement measure(Renderer& renderer, const std::filesystem::path& path, const Options& options) {
   const ScenePtr scene = load_scene(path, options.read);

@@ -1,6 +1,7 @@
 #pragma once
 
-#include <chrono>
+#include "scene/clock.hpp"
+
 #include <optional>
 #include <string>
 
@@ -21,8 +22,6 @@ class ProgressDisplay {
   void warning(const std::string& line);
 
  private:
-  using Clock = std::chrono::steady_clock;
-
   void erase_bar();
 
   bool quiet_;

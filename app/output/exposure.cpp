@@ -1,6 +1,7 @@
 #include "app/output/exposure.hpp"
 
-#include <chrono>
+#include "scene/clock.hpp"
+
 #include <utility>
 
 namespace isomarch {
@@ -72,12 +73,12 @@ bool Exposure::is_out_of_time() const { return state_.seconds >= tile_deadline_ 
 void Exposure::advance() {
   const bool continues = tile_begun_;
   if (!tile_begun_) begin_tile();  // Compiling kernels does not count as sampling.
-  const auto start = std::chrono::steady_clock::now();
+  const Clock::time_point start = Clock::now();
   const int sample = state_.progress.samples;
   if (options_.scene_of_sample && continues && state_.progress.rows_ahead == 0) keep_exposing(sample);
   renderer_.advance(options_.scene_of_sample ? sample + 1 : shot_.settings.sample_count());
   state_.progress = renderer_.progress();
-  state_.seconds += std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  state_.seconds += seconds_since(start);
   if (!renderer_.finished() && !is_out_of_time()) return;
 
   fewest_samples_ = std::min(fewest_samples_, state_.progress.samples);

@@ -6,19 +6,14 @@
 #include "app/output/names.hpp"
 #include "app/output/picture_file.hpp"
 #include "app/output/scene_feed.hpp"
+#include "scene/clock.hpp"
 
 #include <fmt/core.h>
-
-#include <chrono>
 
 namespace isomarch {
 namespace {
 
 namespace fs = std::filesystem;
-using Clock = std::chrono::steady_clock;
-
-double seconds_since(Clock::time_point start) { return std::chrono::duration<double>(Clock::now() - start).count(); }
-
 std::string counted(size_t count, const char* noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }

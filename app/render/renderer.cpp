@@ -2,8 +2,7 @@
 
 #include "app/render/layers.hpp"
 #include "kernels/layout.h"
-
-#include <chrono>
+#include "scene/clock.hpp"
 
 namespace isomarch {
 namespace {
@@ -83,14 +82,13 @@ void Renderer::advance(int up_to_samples) {
       progress_.rows_ahead > 0
           ? 1
           : static_cast<int>(std::clamp<size_t>(allowance / region.pixels(), 1, last - progress_.samples));
-  const auto start = std::chrono::steady_clock::now();
+  const Clock::time_point start = Clock::now();
   const double milliseconds =
       tracer_for(shot_.settings.mode)
           .trace({{0, progress_.rows_ahead}, {region.size.x, rows}}, progress_.samples, samples);
   trace_milliseconds_ += milliseconds;
   // The wall clock would count a driver's late compiling, but some drivers have no other.
-  const std::chrono::duration<double> waited = std::chrono::steady_clock::now() - start;
-  pacer_.record(rows * region.size.x * samples, milliseconds > 0 ? milliseconds / 1000 : waited.count(),
+  pacer_.record(rows * region.size.x * samples, milliseconds > 0 ? milliseconds / 1000 : seconds_since(start),
                 rows == rows_left);
 
   if (rows < rows_left) {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "app/viewer/clock.hpp"
 #include "app/viewer/file_watcher.hpp"
+#include "scene/clock.hpp"
 #include "scene/scene.hpp"
 
 #include <mutex>

@@ -8,7 +8,7 @@ bool Budget::exhausted() {
   if (!verdict_.empty()) return true;
   if (options_.cancel != nullptr && *options_.cancel) {
     verdict_ = "the script was cancelled";
-  } else if (std::chrono::steady_clock::now() - start_ > std::chrono::duration<double>(options_.limits.seconds)) {
+  } else if (seconds_since(start_) > options_.limits.seconds) {
     verdict_ = fmt::format("the script ran longer than the time limit of {} s", options_.limits.seconds);
   }
   return !verdict_.empty();

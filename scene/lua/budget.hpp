@@ -1,9 +1,8 @@
 #pragma once
 
+#include "scene/clock.hpp"
 #include "scene/limits.hpp"
 #include "scene/source.hpp"
-
-#include <chrono>
 
 namespace isomarch::lua {
 
@@ -28,7 +27,7 @@ class Budget {
 
  private:
   const ReadOptions& options_;
-  const std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  const Clock::time_point start_ = Clock::now();
   std::string verdict_;
 };
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/output/whole_file.hpp"
-#include "app/viewer/clock.hpp"
+#include "scene/clock.hpp"
 #include "tests/output/scratch.hpp"
 
 #include <thread>
