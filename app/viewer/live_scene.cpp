@@ -36,12 +36,12 @@ bool LiveScene::update(double seconds) {
 void LiveScene::accept(Loaded loaded) {
   const Scene& next = *loaded.scene;
   // Time alone takes nothing from the user, who can so walk around an animation that has a moving camera.
-  if (scene() && loaded.edition != good_.edition) {
-    const bool other_file = loaded.request.path != good_.request.path;
-    if (other_file || loaded.camera_edition != good_.camera_edition) view_.reset();
-    if (other_file || next.settings.mode != scene()->settings.mode) mode_.reset();
-    if (other_file || next.settings.exposure != scene()->settings.exposure) exposure_.reset();
-  }
+  const auto edited = [&](Choice choice) {
+    return scene() && (loaded.request.path != good_.request.path || loaded.edits.at(choice) != good_.edits.at(choice));
+  };
+  if (edited(CHOICE_CAMERA)) view_.reset();
+  if (edited(CHOICE_MODE)) mode_.reset();
+  if (edited(CHOICE_EXPOSURE)) exposure_.reset();
   // While a slider is ahead of the script, the script must not pull it back.
   if (loaded.request.defines == request_.defines) parameters_ = next.source.parameters;
   timeline_.set_animation(next.animation || !next.source.uses_time ? next.animation : Timeline::open_ended);

@@ -8,10 +8,12 @@
 namespace isomarch {
 namespace {
 
-/// As the file spells it: a camera that frames the objects is the same camera when they move.
-std::string camera_of(const Scene& scene) {
-  const Value* camera = scene.source.document->find("camera");
-  return camera != nullptr ? to_json_line(*camera) : "";
+/// As the file spells them: a camera that frames the objects is the same camera when they move.
+std::array<std::string, CHOICES> choices_of(const Source& source) {
+  const Value* camera = source.document->find("camera");
+  const Table render = section(*source.document, Family::Render);
+  return {camera != nullptr ? to_json_line(*camera) : "", to_json_line(render["mode"]),
+          to_json_line(render["exposure"])};
 }
 
 }  // namespace
@@ -70,17 +72,21 @@ double Loader::seconds_loading() const {
   return loading_since_ ? seconds_since(*loading_since_) : 0;
 }
 
-bool Loader::edits_camera(const Loaded& loaded, ReadOptions read) const {
-  if (loaded.edition == good_.edition || camera_of(*loaded.scene) == good_.camera) return false;
-  if (read.time == good_.time || accepted_ != loaded.request.path) return true;
-  // It may only have moved with time.
-  read.time = good_.time;
-  read.files_used = nullptr;
-  try {
-    return camera_of(*load_scene(loaded.request.path, read)) != good_.camera;
-  } catch (const SceneError&) {
-    return true;
+std::array<int, CHOICES> Loader::count_edits(const Loaded& loaded, ReadOptions read) const {
+  if (loaded.edition == good_.edition) return good_.edits;
+  std::array choices = choices_of(loaded.scene->source);
+  // They may only have moved with time, so they are compared at the same moment.
+  if (choices != good_.choices && read.time != good_.time && accepted_ == loaded.request.path) {
+    read.time = good_.time;
+    read.files_used = nullptr;
+    try {
+      choices = choices_of(read_source(loaded.request.path, read));
+    } catch (const SceneError&) {  // NOLINT(bugprone-empty-catch): then those of the new moment count.
+    }
   }
+  std::array edits = good_.edits;
+  for (size_t i = 0; i < CHOICES; ++i) edits.at(i) += choices.at(i) != good_.choices.at(i) ? 1 : 0;
+  return edits;
 }
 
 Loaded Loader::load(Loaded loaded, const std::optional<Box>& framing) {
@@ -96,8 +102,8 @@ Loaded Loader::load(Loaded loaded, const std::optional<Box>& framing) {
                            .cancel = &cancel_,
                            .files_used = &loaded.files};
     loaded.scene = load_scene(request.path, read, framing ? &*framing : nullptr);
-    loaded.camera_edition = good_.camera_edition + (edits_camera(loaded, read) ? 1 : 0);
-    if (!cancel_) good_ = {camera_of(*loaded.scene), request.time, loaded.edition, loaded.camera_edition};
+    loaded.edits = count_edits(loaded, read);
+    if (!cancel_) good_ = {choices_of(loaded.scene->source), request.time, loaded.edition, loaded.edits};
     accepted_ = request.path;
   } catch (const std::exception& error) {
     loaded.error = explain(error);

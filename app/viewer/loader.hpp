@@ -4,6 +4,7 @@
 #include "scene/clock.hpp"
 #include "scene/scene.hpp"
 
+#include <array>
 #include <mutex>
 
 namespace isomarch {
@@ -16,6 +17,9 @@ struct SceneRequest {
   bool operator==(const SceneRequest&) const = default;
 };
 
+/// What both the file and the user may choose.
+enum Choice { CHOICE_CAMERA, CHOICE_MODE, CHOICE_EXPOSURE, CHOICES };
+
 struct Loaded {
   SceneRequest request;
   ScenePtr scene{};  // Null after an error.
@@ -23,8 +27,8 @@ struct Loaded {
   std::vector<std::filesystem::path> files{};
   /// Rises whenever anything but the time has changed.
   int edition = 0;
-  /// Rises when that has changed the file's camera.
-  int camera_edition = 0;
+  /// How often that has changed each of the file's choices.
+  std::array<int, CHOICES> edits{};
 };
 
 /// Loads scenes on a thread of its own: when asked, and again when any file that they used changes. Requests that
@@ -49,7 +53,7 @@ class Loader {
   void run(const std::stop_token& stop);
   Loaded load(Loaded loaded, const std::optional<Box>& framing);
   /// Compares with the last good scene.
-  bool edits_camera(const Loaded& loaded, ReadOptions read) const;
+  std::array<int, CHOICES> count_edits(const Loaded& loaded, ReadOptions read) const;
 
   ScriptLimits limits_;
   std::function<void()> wake_;
@@ -58,10 +62,10 @@ class Loader {
   std::filesystem::path last_path_;
   /// Of the last scene that loaded.
   struct {
-    std::string camera;
+    std::array<std::string, CHOICES> choices;
     double time = 0;
     int edition = 0;
-    int camera_edition = 0;
+    std::array<int, CHOICES> edits{};
   } good_;
 
   mutable std::mutex mutex_;

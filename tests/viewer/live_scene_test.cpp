@@ -124,9 +124,11 @@ TEST_F(LiveSceneTest, TimeMovesTheFilesCameraButNotTheUsers) {
 
 TEST_F(LiveSceneTest, AnEditWhileTimeMovesTakesTheViewOnlyIfItChangesTheCamera) {
   open(ball("param('r', 1) + time",
-            "camera = { position = { time, 0, param('z', 9) } }, animation = { duration = 4, fps = 1 }"));
+            "camera = { position = { time, 0, param('z', 9) } }, animation = { duration = 4, fps = 1 }, "
+            "render = { exposure = time }"));
   ASSERT_TRUE(has_radius(1));
   live->set_camera(moved);
+  live->set_exposure(-3);
   live->timeline().seek(1);
   live->update(0);
   live->set_parameter(0, 2.0);
@@ -137,6 +139,7 @@ TEST_F(LiveSceneTest, AnEditWhileTimeMovesTakesTheViewOnlyIfItChangesTheCamera) 
   live->timeline().seek(3);
   ASSERT_TRUE(has_radius(5));
   EXPECT_EQ(live->camera(1).position, Vec3(3, 0, 8));
+  EXPECT_EQ(live->settings().exposure, -3);
 }
 
 TEST_F(LiveSceneTest, OnlyAMovingSceneHasATimeline) {
