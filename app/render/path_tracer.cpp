@@ -15,7 +15,7 @@ static_assert(sizeof(Batch) == 32 && offsetof(Batch, entries) == 24 && sizeof(Qu
 namespace {
 
 // The parameters that follow the scene's and the film, and the last of `add_results`.
-enum Argument : cl_uint { ALBEDO_TABLE = 12, BATCH = 16, RESULTS_BATCH = 4 };
+enum Argument : cl_uint { ALBEDO_TABLE = 12, BATCH = 16, RESULTS_BATCH = 3 };
 
 constexpr size_t plane_bytes = sizeof(glm::vec4);
 /// The most that a GPU's compute unit keeps in flight.
@@ -68,14 +68,13 @@ void PathTracer::bind(const Stage& stage, const Shot& shot) {
   own_entries_ = info.gpu ? std::min(capacity_ + TILE_PIXELS, items_in_unit * info.compute_units) : capacity_;
   results_.reserve(device(), capacity_ * RESULT_PLANES * plane_bytes);
   queue_.reserve(device(), (shared_entries_ + own_entries_) * queue_planes_ * plane_bytes);
-  // Each batch leaves them at zero, unless it fails.
-  device().queue.enqueueFillBuffer(counts_.reserve(device(), sizeof(QueueCounts)), cl_uint{0}, 0, sizeof(QueueCounts));
+  counts_.reserve(device(), sizeof(QueueCounts));
   for (cl::Kernel* kernel : {&start_paths_, &finish_paths_}) {
     if (kernel->get() == nullptr) continue;
     stage.bind(*kernel);
     set_arguments(*kernel, ALBEDO_TABLE, albedo_table_.get(), results_.get(), queue_.get(), counts_.get());
   }
-  set_arguments(add_results_, 0, stage.frame, stage.film.sums(), results_.get(), counts_.get());
+  set_arguments(add_results_, 0, stage.frame, stage.film.sums(), results_.get());
 }
 
 std::pair<cl::Event, cl::Event> PathTracer::trace_batch(const Region& rows, int first_sample, int count) {
@@ -87,6 +86,7 @@ std::pair<cl::Event, cl::Event> PathTracer::trace_batch(const Region& rows, int 
                     .capacity = static_cast<uint>(capacity_),
                     .entries = static_cast<uint>(shared_entries_ + own_entries_),
                     .shared_entries = static_cast<uint>(shared_entries_)};
+  if (device().info.gpu) device().queue.enqueueFillBuffer(counts_.get(), cl_uint{0}, 0, sizeof(QueueCounts));
   set_arguments(start_paths_, BATCH, batch);
   const cl::Event first = launch(start_paths_, rows.size);
   if (device().info.gpu) {

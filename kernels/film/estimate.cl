@@ -15,7 +15,7 @@ FUNCTION Estimate estimate_pixel(__constant Frame* frame, GLOBAL const float4* f
   Estimate estimate = {film[FILM_COLOR * stride + index] / samples, 0.0f, samples};
   // With an odd count, one half has a sample more.
   const float surplus = (uint)samples % 2 == 1 ? half_sign((uint)samples - 1) : 0.0f;
-  const float difference = (moments.y - surplus * dot(estimate.color.xyz, (float3)(1.0f / 3.0f))) / samples;
+  const float difference = (moments.y - surplus * brightness(estimate.color.xyz)) / samples;
   estimate.variance = square(min(fabs(difference) * frame->background.w, 1e9f));
   if (frame->flags & FRAME_CATCHER) {
     // A shadow is the share of the light that objects take from the catcher. It darkens what lies behind.
@@ -40,7 +40,7 @@ __kernel void retire_pixels(__constant Frame* frame, GLOBAL const float4* film, 
     const int x = clamp(index % frame->width + i % 3 - 1, 0, frame->width - 1);
     const int y = clamp(index / frame->width + i / 3 - 1, 0, frame->height - 1);
     const Estimate estimate = estimate_pixel(frame, film, y * frame->width + x);
-    const float level = dot(estimate.color.xyz, (float3)(frame->background.w / 3.0f));
+    const float level = brightness(estimate.color.xyz) * frame->background.w;
     // The display value goes about as the square root; where only alpha is in doubt, as alpha.
     sure &= estimate.variance <= 4.0f * square(allowed) * (level + 0.01f);
     sure &= estimate.color.w * (1.0f - estimate.color.w) <= square(allowed) * estimate.samples;

@@ -35,10 +35,8 @@ FUNCTION bool needs_samples(GLOBAL float4* film, __constant Frame* frame, Batch 
          (pixel.sample == 0 || film_sum(film, frame, pixel, FILM_MOMENTS)->w == 0.0f);
 }
 
-/// Adds a batch's results to the film in the order of their samples, and empties the queue for the next.
-__kernel void add_results(__constant Frame* frame, GLOBAL float4* film, GLOBAL const float4* results,
-                          GLOBAL QueueCounts* counts, Batch batch) {
-  if (own_index() == 0) *counts = (QueueCounts){0, 0, 0, 0};
+/// Adds a batch's results to the film in the order of their samples.
+__kernel void add_results(__constant Frame* frame, GLOBAL float4* film, GLOBAL const float4* results, Batch batch) {
   if (!needs_samples(film, frame, batch)) return;
   for (uint i = 0; i < batch.samples; ++i) {
     const Pixel pixel = own_pixel(batch, i);
