@@ -11,9 +11,9 @@ namespace isomarch {
 
 namespace fs = std::filesystem;
 
-namespace {
-
 std::string digest(std::string_view bytes) { return fmt::format("{:016x}", std::hash<std::string_view>()(bytes)); }
+
+namespace {
 
 /// A file starts with this, since drivers crash on damaged binaries.
 std::string seal(const std::string& recipe, std::string_view binary) { return digest(digest(recipe) + digest(binary)); }

@@ -7,6 +7,9 @@
 
 namespace isomarch {
 
+/// 16 hexadecimal digits, to tell damaged bytes from sound ones.
+std::string digest(std::string_view bytes);
+
 /// Compiled kernels on disk. Any number of processes may share the folder, and nothing in it can do worse than cost a
 /// compile: a file that is missing, damaged or cannot be written is passed over.
 class KernelCache {

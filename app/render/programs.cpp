@@ -1,6 +1,7 @@
 #include "app/render/programs.hpp"
 
 #include "app/render/kernel_cache.hpp"
+#include "app/render/pocl_cache.hpp"
 #include "kernels/embedded.hpp"
 
 #include <fmt/core.h>
@@ -49,11 +50,15 @@ cl::Program compile(const Device& device, const std::string& source, const std::
 }
 
 cl::Program load_or_compile(const Device& device, const std::string& source, const std::string& options) {
-  // PoCL keeps a cache of its own, and asking it for a binary makes it compile every kernel once more.
-  if (device.info.platform == "Portable Computing Language") return compile(device, source, options);
-  const KernelCache cache;
   const std::string key =
       fmt::format("{}\n{}\n{}\n{}\n{}", device.info.platform, device.info.name, device.info.driver, options, source);
+  // PoCL keeps a cache of its own, and asking it for a binary makes it compile every kernel once more.
+  if (device.info.platform == "Portable Computing Language") {
+    cl::Program program;
+    with_sound_pocl_cache(key, [&] { program = compile(device, source, options); });
+    return program;
+  }
+  const KernelCache cache;
   if (const auto binary = cache.load(key)) {
     try {
       cl::Program program(device.context, {device.info.handle}, {*binary});
