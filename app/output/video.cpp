@@ -36,11 +36,12 @@ Picture for_mp4(const Picture& frame) {
 }
 
 std::string codec_options(const std::string& extension, const VideoFormat& format) {
-  // Left alone, ffmpeg converts by BT.601 and does not say so, and players then assume BT.709.
+  // Left alone, ffmpeg converts by BT.601 and does not say so, and players then assume BT.709. The tags go on
+  // the frames, since ffmpeg 7.1 lets those override its options.
   const auto as_yuv = [](const char* layout) {
     return fmt::format(
-        "-vf scale=out_color_matrix=bt709:out_range=tv:flags=bicubic+accurate_rnd,format={} -colorspace bt709 "
-        "-color_range tv -color_primaries bt709 -color_trc iec61966-2-1",
+        "-vf scale=out_color_matrix=bt709:out_range=tv:flags=bicubic+accurate_rnd,format={},"
+        "setparams=colorspace=bt709:range=tv:color_primaries=bt709:color_trc=iec61966-2-1",
         layout);
   };
   if (extension == ".mp4") return as_yuv("yuv420p") + " -c:v libx264 -crf 17 -movflags +faststart -f mp4";
