@@ -17,7 +17,8 @@ cl_context_properties property(Handle handle) {
 }  // namespace
 
 Device open_sharing_with_gl(const DeviceInfo& info) {
-  cl_platform_id platform = info.handle.getInfo<CL_DEVICE_PLATFORM>();
+  cl_platform_id platform = nullptr;
+  info.handle.getInfo(CL_DEVICE_PLATFORM, &platform);  // The form that returns it has another type in each CLHPP.
   const bool glx = glXGetCurrentContext() != nullptr;
   const std::array<cl_context_properties, 7> properties{
       CL_CONTEXT_PLATFORM,

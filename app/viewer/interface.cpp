@@ -9,12 +9,13 @@
 #include <glad/gl.h>
 #include <imgui_internal.h>
 
+#include <bit>
+
 namespace isomarch {
 namespace {
 
-ImTextureID handle_of(const Texture& texture) {
-  return reinterpret_cast<ImTextureID>(std::uintptr_t{texture.id()});  // NOLINT(performance-no-int-to-ptr)
-}
+/// A pointer until ImGui 1.91.4, and an integer of the same size since.
+ImTextureID handle_of(const Texture& texture) { return std::bit_cast<ImTextureID>(std::uintptr_t{texture.id()}); }
 
 std::unique_ptr<Texture> make_chequers() {
   Picture squares({2, 2});
@@ -37,9 +38,7 @@ Interface::Interface(ViewerState& state) : state_(state), chequers_(make_chequer
   io.IniFilename = nullptr;
   io.ConfigInputTextCursorBlink = false;  // The window does not redraw at rest.
   ImGui_ImplGlfw_InitForOpenGL(state.window.handle(), true);
-  io.KeyMap[ImGuiKey_Tab] = -1;  // It hides the panel instead.
   ImGui_ImplOpenGL3_Init("#version 150");
-  ImGui_ImplOpenGL3_CreateDeviceObjects();
 }
 
 Interface::~Interface() {
@@ -51,16 +50,17 @@ Interface::~Interface() {
 void Interface::draw(const std::string& activity) {
   if (const Vec2 scales(state_.scale(), state_.window.pixels_per_unit()); scales != scales_) {
     scales_ = scales;
-    ImGui_ImplOpenGL3_DestroyFontsTexture();
+    ImGui_ImplOpenGL3_DestroyDeviceObjects();  // They include the fonts' texture, and the next frame remakes them.
     theme::apply(scales.x, scales.y);
-    ImGui_ImplOpenGL3_CreateFontsTexture();
   }
   ImGui_ImplOpenGL3_NewFrame();
   ImGui_ImplGlfw_NewFrame();
   ImGui::NewFrame();
   draw_picture();
+  ImGui::PushItemFlag(ImGuiItemFlags_NoTabStop, true);  // Tab hides the panel instead.
   if (state_.panel_shown) draw_panel(state_);
   draw_overlays(state_, activity);
+  ImGui::PopItemFlag();
   ImGui::Render();
   glClearColor(theme::void_color.x, theme::void_color.y, theme::void_color.z, 1);
   glClear(GL_COLOR_BUFFER_BIT);
