@@ -9,7 +9,11 @@ namespace {
 
 /// The most pixels of a tile, with its apron. The film takes about 200 bytes of the device's memory for each, and a
 /// driver may take over 500 MB for itself.
-size_t most_pixels(const Shot& shot) { return shot.is_poster() ? 900'000 : 2'100'000; }
+size_t most_pixels(const Shot& shot, const DeviceInfo& device) {
+  const size_t usual = shot.is_poster() ? 900'000 : 2'100'000;
+  const size_t least_side = 2 * shot.apron() + 8;
+  return std::clamp(Film::most_pixels(device, shot.settings.mode), least_side * least_side, usual);
+}
 
 Region with_apron(const Region& region, const Shot& shot) {
   const glm::ivec2 first = glm::max(region.origin - shot.apron(), 0);
@@ -17,12 +21,13 @@ Region with_apron(const Region& region, const Shot& shot) {
 }
 
 /// Columns and rows of tiles. Squarish ones spend the least on aprons.
-glm::ivec2 tile_grid(const Shot& shot) {
+glm::ivec2 tile_grid(const Shot& shot, const DeviceInfo& device) {
+  const size_t most = most_pixels(shot, device);
   glm::ivec2 tiles(1);
-  if (with_apron(shot.film_region(), shot).pixels() <= most_pixels(shot)) return tiles;
+  if (with_apron(shot.film_region(), shot).pixels() <= most) return tiles;
   while (true) {
     const glm::ivec2 tile = divide_up(shot.film_region().size, tiles);
-    if (Region{{0, 0}, tile + 2 * shot.apron()}.pixels() <= most_pixels(shot)) return tiles;
+    if (Region{{0, 0}, tile + 2 * shot.apron()}.pixels() <= most) return tiles;
     ++(tile.x > tile.y ? tiles.x : tiles.y);
   }
 }
@@ -34,7 +39,7 @@ Exposure::Exposure(Renderer& renderer, const Shot& shot, ExposureOptions options
       shot_(shot),
       options_(std::move(options)),
       canvas_(shot.settings.size, shot.film_region(), options_.layers),
-      tiles_(tile_grid(shot)),
+      tiles_(tile_grid(shot, renderer.device().info)),
       fewest_samples_(shot.settings.sample_count()) {
   shot_.keeps_floats = !options_.layers.empty();
 }

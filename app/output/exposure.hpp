@@ -42,6 +42,8 @@ class Exposure {
   /// Develops if need be, and gives the picture so far.
   Canvas take_canvas();
 
+  /// Columns and rows. A device with under 1 GB has more, and a state serves only the tiles that it was saved with.
+  glm::ivec2 tiles() const { return tiles_; }
   State state() const { return shot_.is_one_shot() ? State{state_.tile, {}, state_.seconds} : state_; }
   /// The start of the canvas, as far as the tiles before `tile` reach.
   std::span<char> canvas_before(int tile);

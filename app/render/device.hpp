@@ -14,13 +14,24 @@ struct DeviceInfo {
   std::string platform;
   std::string driver;
   bool gpu = false;
+  bool discrete = false;  // A GPU with memory of its own.
   unsigned compute_units = 0;
+  unsigned megahertz = 0;
   size_t memory = 0;
+  size_t largest_buffer = 0;  // In bytes, as is `memory`.
   cl::Device handle;
 };
 
-/// Every OpenCL 1.2 device that can compile kernels, the best first. Throws, saying what to install, if there is none.
-std::vector<DeviceInfo> list_devices();
+struct DeviceSurvey {
+  /// Every OpenCL 1.2 device that can compile kernels, the best first.
+  std::vector<DeviceInfo> usable;
+  /// A line for each other device, and for each platform that has none or fails, with the reason.
+  std::string rejected;
+};
+
+/// Throws, saying what was rejected and what to install, if no device is usable.
+DeviceSurvey survey_devices();
+inline std::vector<DeviceInfo> list_devices() { return survey_devices().usable; }
 
 /// `choice` is an index, "gpu", "cpu", part of a name, or empty for the best device.
 DeviceInfo choose_device(std::string_view choice = {});
@@ -46,6 +57,11 @@ double milliseconds_between(const cl::Event& first, const cl::Event& last);
 /// A buffer that is replaced, losing its contents, when it must grow or has become far too large.
 class DeviceBuffer {
  public:
+  DeviceBuffer() = default;
+  /// `purpose` is what a user must make smaller if the buffer is too large for the device.
+  explicit DeviceBuffer(const char* purpose) : purpose_(purpose) {}
+
+  /// Throws if that is more than the device's `largest_buffer`.
   const cl::Buffer& reserve(const Device& device, size_t bytes);
   const cl::Buffer& upload(const Device& device, const void* data, size_t bytes);
 
@@ -58,6 +74,7 @@ class DeviceBuffer {
   size_t bytes() const { return bytes_; }
 
  private:
+  const char* purpose_ = "the scene";
   cl::Buffer buffer_;
   size_t bytes_ = 0;
 };

@@ -3,10 +3,20 @@
 #include "kernels/frame.h"
 
 namespace isomarch {
+namespace {
 
-size_t Film::sum_bytes() const {
-  return count() * sizeof(glm::vec4) * (settings_.mode == Mode::Path ? device::FILM_PLANES : 1);
+size_t pixel_sum_bytes(Mode mode) { return sizeof(glm::vec4) * (mode == Mode::Path ? device::FILM_PLANES : 1); }
+
+}  // namespace
+
+size_t Film::most_pixels(const DeviceInfo& device, Mode mode) {
+  constexpr size_t developed_bytes = sizeof(glm::vec4) + 4;
+  constexpr size_t denoiser_bytes = 4 * sizeof(glm::vec4) + 2 * sizeof(float);
+  const size_t bytes = pixel_sum_bytes(mode) + developed_bytes + (mode == Mode::Path ? denoiser_bytes : 0);
+  return std::min(device.largest_buffer / pixel_sum_bytes(mode), device.memory / 2 / bytes);
 }
+
+size_t Film::sum_bytes() const { return count() * pixel_sum_bytes(settings_.mode); }
 
 void Film::prepare(const glm::ivec2& size, const RenderSettings& settings, bool keeps_sums) {
   size_ = size;

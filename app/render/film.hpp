@@ -22,6 +22,9 @@ class Film {
   /// How many pixels away the denoiser looks.
   static constexpr int denoiser_reach = 64;
 
+  /// The most that fit into the device's largest buffer and half of its memory.
+  static size_t most_pixels(const DeviceInfo& device, Mode mode);
+
   explicit Film(Device device) : device_(std::move(device)) {}
 
   /// Sizes the buffers, leaving their contents undefined. Without `keeps_sums` there are only the 8-bit pixels.
@@ -55,7 +58,8 @@ class Film {
   Device device_;
   glm::ivec2 size_{0};
   RenderSettings settings_;
-  DeviceBuffer sums_, pixels_, linear_, guides_, filtered_;
+  DeviceBuffer sums_{"the picture"}, pixels_{"the picture"};
+  DeviceBuffer linear_, guides_, filtered_;
   std::array<DeviceBuffer, 2> scratch_;
   cl::Event first_event_, last_event_;
   std::map<std::string, cl::Kernel> kernels_;

@@ -1,5 +1,6 @@
 #include "app/render/lamps.hpp"
 
+#include "app/render/environment_map.hpp"
 #include "kernels/frame.h"
 #include "kernels/layout.h"
 
@@ -88,7 +89,11 @@ double accumulate(std::span<float> weights) {
 void Lamps::upload_image(const std::shared_ptr<const EnvironmentImage>& image) {
   if (image == uploaded_image_ && image_.bytes() > 0) return;
   const EnvironmentImage white{1, 1, {glm::vec3(1)}};
-  const EnvironmentImage& source = image ? *image : white;
+  const EnvironmentImage& whole = image ? *image : white;
+  const glm::ivec2 size = fitting_size(whole, device_.info);
+  const bool fits = size == glm::ivec2(whole.width, whole.height);
+  const EnvironmentImage smaller = fits ? EnvironmentImage() : reduced(whole, size);
+  const EnvironmentImage& source = fits ? whole : smaller;
   table_size_ = min(glm::uvec2(source.width, source.height), glm::uvec2(1024, 512));
   std::vector<float> table(size_t{table_size_.y} * (1 + table_size_.x));
   const auto row = [&](size_t y) { return std::span(table).subspan(table_size_.y + y * table_size_.x, table_size_.x); };
@@ -119,7 +124,8 @@ void Lamps::upload_image(const std::shared_ptr<const EnvironmentImage>& image) {
   accumulate(std::span(table).first(table_size_.y));
 
   image_mean_ = sum;
-  image_.upload(device_, source.pixels);
+  image_size_ = size;
+  image_.upload(device_, texels_of(source));
   image_table_.upload(device_, table);
   uploaded_image_ = image;
 }
@@ -155,8 +161,8 @@ void Lamps::upload(const Scene& scene) {
                       .mean = float4((environment.sky + environment.ground) / 2.0 * image_mean_, 0),
                       .suns = suns,
                       .lamps = static_cast<uint>(lamps.size()),
-                      .image_width = environment.image ? static_cast<uint>(environment.image->width) : 0,
-                      .image_height = environment.image ? static_cast<uint>(environment.image->height) : 0,
+                      .image_width = environment.image ? image_size_.x : 0,
+                      .image_height = environment.image ? image_size_.y : 0,
                       .table_width = table_size_.x,
                       .table_height = table_size_.y,
                       .glowing_shapes = static_cast<uint>(glowing.size()),

@@ -21,7 +21,7 @@ class Lamps {
   Device device_;
   DeviceBuffer lights_, lamps_, tree_, glowing_, image_, image_table_;
   std::shared_ptr<const EnvironmentImage> uploaded_image_;
-  glm::uvec2 table_size_{0};
+  glm::uvec2 image_size_{0}, table_size_{0};
   Vec3 image_mean_{1};
 };
 

@@ -28,7 +28,9 @@ size_t slots_of(const glm::ivec2& pixels) { return whole_tiles(pixels.x) * whole
 size_t most_slots(const DeviceInfo& info, size_t slot_bytes, bool frugal) {
   constexpr size_t frugal_bytes = 160'000'000;
   const size_t wanted = (info.gpu ? 32 : 16) * items_in_unit * info.compute_units;
-  return std::min({wanted, (frugal ? frugal_bytes : info.memory / 16) / slot_bytes, size_t{1} << (SLOT_BITS - 1)});
+  // The queue may have two entries for each slot.
+  const size_t bytes = std::min({frugal ? frugal_bytes : info.memory, info.memory / 16, info.largest_buffer / 2});
+  return std::min({wanted, bytes / slot_bytes, size_t{1} << (SLOT_BITS - 1)});
 }
 
 /// The size of each part, when `count` is split evenly into parts of at most `most`.

@@ -9,6 +9,13 @@ double Governor::affordable_scale(Mode mode, const glm::ivec2& size) const {
   return cost > 0 ? std::sqrt(frame_seconds / (cost * size.x * size.y)) : 0;
 }
 
+Shot Governor::resting_shot(const Shot& wanted, size_t most_pixels) {
+  Shot shot = wanted;
+  const double scale = std::sqrt(static_cast<double>(most_pixels) / static_cast<double>(wanted.film_region().pixels()));
+  if (scale < 1) shot.settings.size = glm::max(Vec2(shot.settings.size) * scale, 1.0);
+  return shot;
+}
+
 Shot Governor::moving_shot(const Shot& wanted) const {
   constexpr double coarsest_path = 0.5;
   constexpr double first_guess = 0.25;

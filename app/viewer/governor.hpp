@@ -10,6 +10,8 @@ class Governor {
   /// The longest that the device may take for a frame of a moving view.
   static constexpr double frame_seconds = 0.025;
 
+  /// `wanted`, at a lower resolution if it has more than `most_pixels`.
+  static Shot resting_shot(const Shot& wanted, size_t most_pixels);
   /// The shot whose first sample stands in for `wanted` while the view moves: `wanted` itself on a fast device.
   Shot moving_shot(const Shot& wanted) const;
   /// One sample of this many pixels took this long.

@@ -1,5 +1,9 @@
 #include "app/viewer/painter.hpp"
 
+#include "app/render/environment_map.hpp"
+
+#include <fmt/core.h>
+
 #include <utility>
 
 namespace isomarch {
@@ -86,14 +90,15 @@ void Painter::take_up(const View& view, const std::stop_token& stop) {
   exposed.settings.exposure = view.shot.settings.exposure;
   const bool same_scene = renderer_->scene() == view.scene;
   view_ = view;
-  if (same_scene && exposed == view.shot && !shot_.is_one_shot() && renderer_->progress().samples > 0) {
+  resting_shot_ = Governor::resting_shot(view.shot, Film::most_pixels(device_.info, view.shot.settings.mode));
+  if (same_scene && exposed == resting_shot_ && !shot_.is_one_shot() && renderer_->progress().samples > 0) {
     shot_ = exposed;
     renderer_->set_exposure(exposed.settings.exposure);
     return publish();
   }
 
   if (!same_scene) renderer_->set_scene(view.scene);
-  begin(governor_.moving_shot(view.shot));
+  begin(governor_.moving_shot(resting_shot_));
   while (renderer_->progress().samples == 0) {
     if (stop.stop_requested()) return;
     renderer_->advance(1);
@@ -101,7 +106,7 @@ void Painter::take_up(const View& view, const std::stop_token& stop) {
     const size_t pixels_done = static_cast<size_t>(renderer_->progress().rows_ahead) * shot_.settings.size.x;
     if (pixels_done == 0 || device_seconds() < 10 * Governor::frame_seconds) continue;
     governor_.record(shot_.settings.mode, pixels_done, device_seconds());
-    const Shot lighter = governor_.moving_shot(view.shot);
+    const Shot lighter = governor_.moving_shot(resting_shot_);
     if (lighter.settings.mode != shot_.settings.mode || 2 * lighter.settings.size.x <= shot_.settings.size.x) {
       begin(lighter);
     }
@@ -118,7 +123,7 @@ void Painter::begin(const Shot& shot) {
 }
 
 void Painter::refine() {
-  if (shot_ != view_.shot) begin(view_.shot);
+  if (shot_ != resting_shot_) begin(resting_shot_);
   // Doubling gives the early pictures, which gain the most, soon.
   renderer_->advance(std::max(1, 2 * renderer_->progress().samples));
   if (renderer_->finished() || (renderer_->progress().samples > 0 && Clock::now() >= publish_at_)) publish();
@@ -128,6 +133,12 @@ double Painter::device_seconds() const {
   // The wall clock would count a driver's late compiling, but some drivers have no other.
   const double milliseconds = renderer_->trace_milliseconds();
   return milliseconds > 0 ? milliseconds / 1000 : seconds_since(begun_);
+}
+
+std::string Painter::shortage() const {
+  if (resting_shot_ == view_.shot) return environment_warning(*view_.scene, view_.shot, device_.info);
+  const glm::ivec2 size = resting_shot_.settings.size;
+  return fmt::format("the view is drawn at {}×{} to fit the device's memory", size.x, size.y);
 }
 
 void Painter::publish(std::optional<Clock::time_point> taken_up) {
@@ -141,9 +152,10 @@ void Painter::publish(std::optional<Clock::time_point> taken_up) {
               .transparent = shot_.settings.transparent || shot_.settings.mode >= Mode::Normal,
               .mode = shot_.settings.mode,
               .samples = renderer_->progress().samples,
-              .finished = shot_ == view_.shot && renderer_->finished(),
+              .finished = shot_ == resting_shot_ && renderer_->finished(),
               .milliseconds = frame_milliseconds_,
-              .obstacle = presenter_->obstacle()};
+              .obstacle = presenter_->obstacle(),
+              .shortage = shortage()};
   refining_ = !frame.finished;
   if (renderer_->progress() == Progress{1, 0}) {
     governor_.record(frame.mode, shot_.film_region().pixels(), device_seconds());

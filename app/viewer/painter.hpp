@@ -40,6 +40,8 @@ struct Frame {
   double milliseconds = 0;
   /// Why it came by read-back; empty if the texture is shared.
   std::string obstacle{};
+  /// What it lacks because the device's memory is small; mostly empty.
+  std::string shortage{};
 };
 
 /// How a frame reached the screen, and why.
@@ -88,6 +90,7 @@ class Painter {
   /// `taken_up` is given with the first picture of a view.
   void publish(std::optional<Clock::time_point> taken_up = {});
   double device_seconds() const;
+  std::string shortage() const;
   void answer(const Click& click);
 
   // The thread's own.
@@ -96,7 +99,8 @@ class Painter {
   std::optional<Renderer> renderer_;
   Governor governor_;
   View view_;
-  Shot shot_;  // What the renderer is at.
+  Shot resting_shot_;  // The view's, as far as the device has room.
+  Shot shot_;          // What the renderer is at.
   int view_number_ = 0;
   double frame_milliseconds_ = 0;
   bool refining_ = false;

@@ -159,6 +159,7 @@ void draw_status(const ViewerState& state) {
                                 mode_names.at(static_cast<size_t>(frame.mode))));
     fact("Samples", fmt::format("{} of {}", frame.samples, state.live.settings().sample_count()));
     fact("Display", display_text(frame));
+    if (!frame.shortage.empty()) fact("Memory", frame.shortage);
   }
   fact("Device", state.options.device.info.name);
   ImGui::PopStyleVar();

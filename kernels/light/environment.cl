@@ -7,7 +7,7 @@ typedef struct {
   GLOBAL const Lamp* lamps;
   GLOBAL const LampNode* tree;
   GLOBAL const uint2* glowing;  // (row, lamp), by rising row.
-  GLOBAL const float* image;
+  GLOBAL const ushort* image;
   /// The running sums by which the image is sampled: those of the rows, and then those within each row.
   GLOBAL const float* table;
 } Lighting;
@@ -16,7 +16,7 @@ typedef struct {
 #define SCENE_PARAMETERS                                                                                     \
   GLOBAL const float4 *records, GLOBAL const uint2 *pool, __constant Grid *grids, __constant Lights *lights, \
       GLOBAL const Lamp *lamps, GLOBAL const LampNode *lamp_tree, GLOBAL const uint2 *glowing,               \
-      GLOBAL const float *image, GLOBAL const float *image_table, __constant CameraRays *camera,             \
+      GLOBAL const ushort *image, GLOBAL const float *image_table, __constant CameraRays *camera,            \
       __constant Frame *frame
 #define SCENE_LIGHTING \
   { lights, lamps, lamp_tree, glowing, image, image_table }
@@ -38,6 +38,13 @@ FUNCTION float3 image_direction(__constant Lights* lights, float2 position) {
               lights->sky.w * z - lights->ground.w * x);
 }
 
+/// Each channel has a mantissa above three bits of the exponent that they share.
+FUNCTION float3 texel_color(ushort3 texel) {
+  const uint3 bits = convert_uint3(texel);
+  const uint exponent = (bits.x & 7) | (bits.y & 7) << 3 | (bits.z & 7) << 6;
+  return convert_float3(bits >> 3) * as_float(exponent << 23);
+}
+
 FUNCTION float3 environment_light(const Lighting* lighting, float3 direction) {
   __constant Lights* all = lighting->all;
   if (!SCENE_IMAGE) return mix(all->ground.xyz, all->sky.xyz, 0.5f + 0.5f * direction.y);
@@ -50,7 +57,7 @@ FUNCTION float3 environment_light(const Lighting* lighting, float3 direction) {
   for (int i = 0; i < 4; ++i) {
     const int x = (clamp((int)corner.x, -1, width) + (i & 1) + width) % width;
     const int y = clamp((int)corner.y + (i >> 1), 0, height - 1);
-    sum += vload3(y * width + x, lighting->image) * ((i & 1) ? within.x : 1.0f - within.x) *
+    sum += texel_color(vload3(y * width + x, lighting->image)) * ((i & 1) ? within.x : 1.0f - within.x) *
            ((i & 2) ? within.y : 1.0f - within.y);
   }
   return sum * all->sky.xyz;

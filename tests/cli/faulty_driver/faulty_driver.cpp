@@ -1,5 +1,8 @@
-// Preloaded in front of OpenCL, it stands in for a device that fails: the first FAULT_AFTER calls pass, and the rest
-// return FAULT_CODE. With FAULT_IN=memory only allocations count and fail, and otherwise the work on the queue does.
+// Preloaded in front of OpenCL, it stands in for a driver that fails. FAULT_IN says where:
+//
+//   memory, queue  The first FAULT_AFTER allocations, or pieces of work, pass, and the rest return FAULT_CODE.
+//   platform       There is one more platform, the first, which returns FAULT_CODE when asked for its devices.
+//   compiler       No device has one.
 
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
@@ -7,6 +10,7 @@
 
 #include <atomic>
 #include <cstdlib>
+#include <cstring>
 #include <string>
 
 namespace {
@@ -22,6 +26,11 @@ cl_int fault(std::string_view part) {
   return fails ? std::stoi(setting("FAULT_CODE")) : CL_SUCCESS;
 }
 
+cl_platform_id broken_platform() {
+  static int object = 0;
+  return reinterpret_cast<cl_platform_id>(&object);
+}
+
 }  // namespace
 
 #define REAL(function) reinterpret_cast<decltype(&(function))>(dlsym(RTLD_NEXT, #function))
@@ -30,6 +39,36 @@ cl_int fault(std::string_view part) {
   return code != CL_SUCCESS ? code : REAL(function)(__VA_ARGS__)
 
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
+cl_int clGetPlatformIDs(cl_uint room, cl_platform_id* platforms, cl_uint* count) {
+  if (setting("FAULT_IN") != "platform") return REAL(clGetPlatformIDs)(room, platforms, count);
+  if (platforms != nullptr) {
+    platforms[0] = broken_platform();
+    return REAL(clGetPlatformIDs)(room - 1, platforms + 1, nullptr);
+  }
+  const cl_int code = REAL(clGetPlatformIDs)(0, nullptr, count);
+  ++*count;
+  return code;
+}
+
+cl_int clGetPlatformInfo(cl_platform_id platform, cl_platform_info what, size_t room, void* value, size_t* size) {
+  if (platform != broken_platform()) return REAL(clGetPlatformInfo)(platform, what, room, value, size);
+  if (size != nullptr) *size = sizeof "Broken";
+  if (value != nullptr) std::memcpy(value, "Broken", sizeof "Broken");
+  return CL_SUCCESS;
+}
+
+cl_int clGetDeviceIDs(cl_platform_id platform, cl_device_type type, cl_uint room, cl_device_id* devices,
+                      cl_uint* count) {
+  if (platform == broken_platform()) return std::stoi(setting("FAULT_CODE"));
+  return REAL(clGetDeviceIDs)(platform, type, room, devices, count);
+}
+
+cl_int clGetDeviceInfo(cl_device_id device, cl_device_info what, size_t room, void* value, size_t* size) {
+  const cl_int code = REAL(clGetDeviceInfo)(device, what, room, value, size);
+  if (what == CL_DEVICE_COMPILER_AVAILABLE && setting("FAULT_IN") == "compiler") std::memset(value, 0, room);
+  return code;
+}
+
 cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void* host, cl_int* error) {
   *error = fault("memory");
   return *error != CL_SUCCESS ? nullptr : REAL(clCreateBuffer)(context, flags, size, host, error);
