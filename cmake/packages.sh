@@ -33,10 +33,25 @@ test_packages=(
   libgtest-dev
   locales
   mesa-opencl-icd
-  oclgrind
   xdotool
   xvfb
 )
+
+# Debian 13 lacks these. The tests that need them are then skipped.
+optional_test_packages=(
+  oclgrind
+)
+
+is_offered() { [[ $(LC_ALL=C apt-cache policy "$1") == *"Candidate: "[0-9]* ]]; }
+
+# Call it after install_missing, which has fetched apt's lists if there were none.
+install_offered() {
+  local package
+  command -v apt-get >/dev/null || return 0
+  for package; do
+    if is_offered "$package"; then install_missing "$package"; fi
+  done
+}
 
 install_missing() {
   local package states missing=() as_root=()
