@@ -96,10 +96,11 @@ DeviceSurvey survey_devices() {
   DeviceSurvey survey;
   for (const cl::Platform& platform : platforms()) survey_platform(platform, survey);
   if (survey.usable.empty()) {
-    throw std::runtime_error(fmt::format(
-        "no OpenCL device was found.\n{}Install the OpenCL driver of your GPU (NVIDIA: nvidia-opencl-icd; Intel: "
-        "intel-opencl-icd; AMD: see docs/drivers.md) or, to render on the CPU, run: sudo apt install pocl-opencl-icd",
-        survey.rejected));
+    throw std::runtime_error(
+        fmt::format("no OpenCL device was found.\n{}Install the OpenCL driver of your GPU, which the manual's "
+                    "drivers.md names, or, "
+                    "to render on the CPU, run: sudo apt install pocl-opencl-icd",
+                    survey.rejected));
   }
   std::ranges::stable_sort(survey.usable, std::greater(), rank);
   for (size_t i = 0; i < survey.usable.size(); ++i) survey.usable[i].index = static_cast<int>(i);
