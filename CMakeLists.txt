@@ -16,7 +16,7 @@ add_compile_options(-Wall -Wextra -Wshadow $<$<BOOL:${ISOMARCH_WERROR}>:-Werror>
 # GCC reports the unused alternatives of any std::variant that is moved (its bug 80635).
 add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
 # From version 13 on, it takes any reference from a call with a temporary argument, such as table["key"], for dangling.
-add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-dangling-reference>)
+add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-dangling-reference>)
 
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
