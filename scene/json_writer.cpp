@@ -1,5 +1,6 @@
 #include "scene/json_writer.hpp"
 
+#include "scene/assets/resolver.hpp"
 #include "scene/deep_stack.hpp"
 #include "scene/limits.hpp"
 
@@ -101,7 +102,7 @@ std::string to_json_line(const Value& value) {
   return std::move(writer.text);
 }
 
-Table rebased(const Table& document, const std::filesystem::path& scene, const std::filesystem::path& output) {
+Table rebased(const Table& document, Resolver& resolver, const std::filesystem::path& output) {
   Table copy = document;
   const Value* environment = document.find("environment");
   const Value* image = environment == nullptr ? nullptr : environment->table().find("image");
@@ -109,8 +110,8 @@ Table rebased(const Table& document, const std::filesystem::path& scene, const s
   const auto folder = [](const std::filesystem::path& file) {
     return std::filesystem::current_path() / file.parent_path();
   };
-  const std::filesystem::path given = image->text();
-  const std::filesystem::path way = std::filesystem::relative(folder(scene) / given.parent_path(), folder(output));
+  const std::filesystem::path given = resolver.search(image->text(), environment->table().place).path;
+  const std::filesystem::path way = std::filesystem::relative(folder(given), folder(output));
   const auto moved = std::make_shared<Table>(environment->table());
   moved->set("image", (way / given.filename()).lexically_normal().generic_string());
   copy.set("environment", moved);

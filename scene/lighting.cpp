@@ -1,5 +1,6 @@
 #include "scene/lighting.hpp"
 
+#include "scene/assets/resolver.hpp"
 #include "scene/environment_image.hpp"
 #include "scene/schema.hpp"
 
@@ -39,10 +40,16 @@ void light_studio(Lighting& lighting, double intensity) {
   lighting.studio = true;
 }
 
+std::shared_ptr<const EnvironmentImage> load_image(const SceneInput& file, const Place& place, Resolver& resolver) {
+  return resolver.load<EnvironmentImage>(file, "environment", [&] {
+    const auto image = load_environment_image(file.path, place);
+    return Asset{image, image->pixels.size() * sizeof(image->pixels[0])};
+  });
+}
+
 }  // namespace
 
-Lighting read_lighting(const Table& document, const std::filesystem::path& folder,
-                       std::vector<std::filesystem::path>* files_used) {
+Lighting read_lighting(const Table& document, Resolver& resolver) {
   Lighting lighting;
   for (const Value& light : document["lights"].items()) lighting.lights.push_back(read_light(light.table()));
 
@@ -53,9 +60,7 @@ Lighting read_lighting(const Table& document, const std::filesystem::path& folde
   const Value* sky = table.find("sky");
   const Value* ground = table.find("ground");
   if (const Value* image = table.find("image")) {
-    const std::filesystem::path path = folder / image->text();
-    if (files_used != nullptr) files_used->push_back(path);
-    environment.image = load_environment_image(path, table.place);
+    environment.image = load_image(resolver.search(image->text(), table.place), table.place, resolver);
     environment.rotation = glm::radians(table["rotation"].number());
     environment.sky = environment.ground = Vec3(intensity);
   } else if (color != nullptr) {

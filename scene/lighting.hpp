@@ -7,6 +7,8 @@
 
 namespace isomarch {
 
+class Resolver;
+
 struct Light {
   enum class Kind { Sun, Point, Area };
   Kind kind = Kind::Sun;
@@ -42,9 +44,7 @@ struct Lighting {
   bool studio = false;  // The scene names no light of its own.
 };
 
-/// The lights and environment of a document, or studio lighting if it names neither. An image is looked for from
-/// `folder`, and its path is added to `files_used` unless that is null.
-Lighting read_lighting(const Table& document, const std::filesystem::path& folder,
-                       std::vector<std::filesystem::path>* files_used);
+/// The lights and environment of a document, or studio lighting if it names neither.
+Lighting read_lighting(const Table& document, Resolver& resolver);
 
 }  // namespace isomarch

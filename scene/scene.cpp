@@ -1,5 +1,7 @@
 #include "scene/scene.hpp"
 
+#include "scene/assets/resolver.hpp"
+
 namespace isomarch {
 namespace {
 
@@ -22,14 +24,14 @@ Camera Scene::camera(double aspect) const {
 
 bool Scene::frames_itself() const { return section(*source.document, Family::Camera).find("position") == nullptr; }
 
-std::shared_ptr<Scene> make_scene(Source source, const std::filesystem::path& folder,
-                                  std::vector<std::filesystem::path>* files_used) {
+std::shared_ptr<Scene> make_scene(Source source) {
   auto scene = std::make_shared<Scene>();
   scene->source = std::move(source);
+  if (!scene->source.resolver) scene->source.resolver = std::make_shared<Resolver>("");
   const Table& document = *scene->source.document;
   scene->geometry = encode_geometry(document);
   scene->framing = scene->geometry.bounds;
-  scene->lighting = read_lighting(document, folder, files_used);
+  scene->lighting = read_lighting(document, *scene->source.resolver);
   scene->settings = read_settings(section(document, Family::Render));
   scene->settings.transparent = scene->lighting.environment.transparent;
   if (const Value* animation = document.find("animation")) {
@@ -40,12 +42,13 @@ std::shared_ptr<Scene> make_scene(Source source, const std::filesystem::path& fo
 }
 
 ScenePtr load_scene(const std::filesystem::path& path, const ReadOptions& options, const Box* framing) {
-  const auto scene = make_scene(read_source(path, options), path.parent_path(), options.files_used);
+  const auto scene = make_scene(read_source(path, options));
   if (framing != nullptr) {
     scene->framing = *framing;
   } else if (scene->frames_itself() && scene->source.uses_time && options.time != 0) {
     ReadOptions at_start = options;
     at_start.time = 0;
+    at_start.resolver = scene->source.resolver;
     scene->framing = encode_geometry(*read_source(path, at_start).document).bounds;
   }
   return scene;

@@ -59,8 +59,7 @@ using ScenePtr = std::shared_ptr<const Scene>;
 /// Passing the `framing` of the same scene at another time spares an evaluation at time 0.
 ScenePtr load_scene(const std::filesystem::path& path, const ReadOptions& options = {}, const Box* framing = nullptr);
 
-/// Encodes a document that has been read. Its images are looked for from `folder`.
-std::shared_ptr<Scene> make_scene(Source source, const std::filesystem::path& folder = {},
-                                  std::vector<std::filesystem::path>* files_used = nullptr);
+/// Encodes a document that has been read.
+std::shared_ptr<Scene> make_scene(Source source);
 
 }  // namespace isomarch

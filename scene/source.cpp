@@ -1,6 +1,7 @@
 #include "scene/source.hpp"
 
 #include "assets/embedded.hpp"
+#include "scene/assets/resolver.hpp"
 #include "scene/deep_stack.hpp"
 #include "scene/json_reader.hpp"
 #include "scene/lua/reader.hpp"
@@ -23,22 +24,24 @@ void check_defines(const Source& source, const ReadOptions& options, const Place
 
 Source read_source(const std::filesystem::path& path, const ReadOptions& options) {
   if (path.empty()) return parse_source(std::string(asset("assets/scenes/showpiece.lua")), "showpiece.lua", options);
-  if (options.files_used != nullptr) options.files_used->push_back(path);
   return parse_source(read_text_file(path), path, options);
 }
 
 Source parse_source(const std::string& text, const std::filesystem::path& path, const ReadOptions& options) {
   const Place place{std::make_shared<std::string>(path.string())};
   const std::string extension = extension_of(path);
+  ReadOptions resolving = options;
+  if (!options.resolver) resolving.resolver = std::make_shared<Resolver>(path, options.allowed_folders, options.cache);
   Source source;
   if (extension == ".lua") {
-    source = lua::evaluate(text, path, options);
+    source = lua::evaluate(text, path, resolving);
   } else if (extension == ".json") {
     with_deep_stack([&] { source.document = validate_document(parse_json(text, path.string()), place); });
   } else {
     throw SceneError(place, "a scene's name must end in .lua or .json");
   }
   if (!options.ignore_stale_defines) check_defines(source, options, place);
+  source.resolver = resolving.resolver;
   return source;
 }
 

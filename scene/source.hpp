@@ -11,6 +11,9 @@
 
 namespace isomarch {
 
+class AssetCache;
+class Resolver;
+
 /// A control that a script declares with `param`.
 struct Parameter {
   std::string name;
@@ -33,8 +36,12 @@ struct ReadOptions {
   ScriptLimits limits{};
   /// Another thread may set this to stop a script.
   const std::atomic<bool>* cancel = nullptr;
-  /// Receives every file that is opened or looked for, also when reading fails, for the viewer to watch.
-  std::vector<std::filesystem::path>* files_used = nullptr;
+  /// The scene may read from these as it may from its own folder.
+  std::vector<std::filesystem::path> allowed_folders{};
+  /// Spares loading files again when the scene is evaluated again.
+  std::shared_ptr<AssetCache> cache{};
+  /// By default each evaluation makes one from the two above. Pass one to learn what a scene that failed looked for.
+  std::shared_ptr<Resolver> resolver{};
 };
 
 struct Source {
@@ -42,6 +49,8 @@ struct Source {
   std::vector<Parameter> parameters{};
   /// The script read `time`.
   bool uses_time = false;
+  /// Finds the files that the document names, and lists all that the scene has read.
+  std::shared_ptr<Resolver> resolver{};
 };
 
 /// Reads a .json or .lua file, or the built-in scene if `path` is empty. Throws a SceneError.

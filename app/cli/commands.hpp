@@ -14,6 +14,8 @@ struct ViewOptions {
 
 int view_command(const Options& options, const ViewOptions& viewing);
 [[noreturn]] void render_command(const Options& options, const RenderOptions& rendering);
+/// `render --fingerprint`
+int fingerprint_command(const Options& options, const RenderOptions& rendering);
 int assemble_command(const std::vector<std::filesystem::path>& parts, const std::filesystem::path& output);
 int export_command(const Options& options, const std::filesystem::path& output);
 int check_command(const Options& options);

@@ -1,11 +1,26 @@
 #include "app/cli/commands.hpp"
 #include "app/output/whole_file.hpp"
 #include "scene/json_writer.hpp"
+#include "scene/schema.hpp"
 #include "scene/text_file.hpp"
 
 #include <fmt/core.h>
 
 namespace isomarch {
+namespace {
+
+void tell_what_loading_needs(const Table& document, const std::filesystem::path& place) {
+  const Table environment = section(document, Family::Environment);
+  const Value* image = environment.find("image");
+  if (image == nullptr) return;
+  try {
+    Resolver(place).resolve(image->text(), {std::make_shared<std::string>("When you load the exported scene")});
+  } catch (const SceneError& refusal) {
+    fmt::print(stderr, "{}\n", refusal.what());
+  }
+}
+
+}  // namespace
 
 int export_command(const Options& options, const std::filesystem::path& output) {
   if (!is_stream(output) && extension_of(output) != ".json") {
@@ -15,7 +30,10 @@ int export_command(const Options& options, const std::filesystem::path& output) 
   protect_inputs(file, output);
   // A stream's paths lead from the working folder.
   const std::filesystem::path place = is_stream(output) ? "scene.json" : output;
-  write_whole_file(output, to_json(rebased(*file.first()->source.document, options.scene(), place)));
+  const Source& source = file.first()->source;
+  const Table document = rebased(*source.document, *source.resolver, place);
+  write_whole_file(output, to_json(document));
+  if (!options.quiet) tell_what_loading_needs(document, place);
   return 0;
 }
 

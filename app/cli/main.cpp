@@ -7,6 +7,7 @@
 #include <CLI/CLI.hpp>
 
 #include <csignal>
+#include <sstream>
 
 namespace isomarch {
 namespace {
@@ -80,6 +81,14 @@ void add_script_options(CLI::App& command, Options& options) {
       options.read.defines[pair.substr(0, equals)] = pair.substr(equals + 1);
     }
   };
+  const auto allow = [&](const std::vector<std::string>& folders) {
+    for (const std::string& folder : folders) {
+      if (std::error_code missing; !std::filesystem::is_directory(folder, missing)) {
+        throw UsageError(fmt::format("--allow-read: {} is no folder", quote(folder)));
+      }
+      options.read.allowed_folders.emplace_back(folder);
+    }
+  };
   const auto megabytes = [](const std::string& text) {
     return static_cast<size_t>(parse_in_range(text, form::integer(1, 1e9))) << 20;
   };
@@ -95,6 +104,10 @@ void add_script_options(CLI::App& command, Options& options) {
              fmt::format("How long a script may run; by default {}.", limits.seconds));
   add_parsed(command, "--script-memory", "MB", limits.bytes, megabytes,
              fmt::format("How much memory it may take; by default {}.", limits.bytes >> 20));
+  command.add_option_function<std::vector<std::string>>("--allow-read", allow, "Lets the scene read from here too.")
+      ->type_name("FOLDER")
+      ->allow_extra_args(false)
+      ->take_all();
 }
 
 void add_picture_options(CLI::App& command, Options& options) {
@@ -134,6 +147,18 @@ void add_job_options(CLI::App& command, RenderOptions& rendering) {
   command.add_flag("--resume", rendering.resume, "Goes on from the checkpoint, and refuses one of other work.");
   add_parsed(command, "--checkpoint-every", "SECONDS", rendering.checkpoint_seconds, in_range(form::number(0)),
              fmt::format("By default {}.", rendering.checkpoint_seconds));
+  command.add_flag("--fingerprint", rendering.fingerprint_only, "Prints what the work depends on; renders nothing.");
+}
+
+/// An empty entry allows nothing, although in the PATH it stands for the working folder.
+std::vector<std::filesystem::path> folders_allowed_by_environment() {
+  const char* list = std::getenv("ISOMARCH_ALLOW_READ");
+  std::istringstream entries(list != nullptr ? list : "");
+  std::vector<std::filesystem::path> folders;
+  for (std::string folder; std::getline(entries, folder, ':');) {
+    if (!folder.empty()) folders.emplace_back(folder);
+  }
+  return folders;
 }
 
 /// Makes `view` the default command, but takes no mistyped command for a scene.
@@ -177,6 +202,7 @@ int run(std::vector<std::string> arguments) {
   app.require_subcommand(1)->allow_extras()->option_defaults()->take_last();
   app.get_formatter()->column_width(32);
   Options options;
+  options.read.allowed_folders = folders_allowed_by_environment();
 
   ViewOptions viewing;
   CLI::App& view = *app.add_subcommand("view", "Opens a scene in the viewer. This is the default command.");
@@ -232,6 +258,7 @@ int run(std::vector<std::string> arguments) {
   rendering.has_time = render.count("--time") > 0;
 
   if (view) return view_command(options, viewing);
+  if (render && rendering.fingerprint_only) return fingerprint_command(options, rendering);
   if (render) render_command(options, rendering);
   if (assemble) return assemble_command(parts, output);
   if (check) return check_command(options);

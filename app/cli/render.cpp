@@ -5,6 +5,7 @@
 #include "app/output/names.hpp"
 #include "app/output/whole_file.hpp"
 
+#include <fmt/core.h>
 #include <malloc.h>
 
 namespace isomarch {
@@ -17,6 +18,18 @@ void keep_freed_frames() {
 }
 
 }  // namespace
+
+int fingerprint_command(const Options& options, const RenderOptions& rendering) {
+  rendering.check();
+  const SceneFile scene(options.scene(), options.read);
+  const Job job = rendering.plan(options, scene);
+  Fingerprint fingerprint = fingerprint_of(scene, job, options.read.time);
+  if (!job.frames.empty()) {
+    fingerprint.fields["--frames"] = fmt::format("{}..{}", job.frames.front().number, job.frames.back().number);
+  }
+  fmt::print("{}\n", fingerprint.to_text());
+  return 0;
+}
 
 void render_command(const Options& options, const RenderOptions& rendering) {
   rendering.check();

@@ -31,6 +31,7 @@ struct RenderOptions {
   bool skip_existing = false;
   bool resume = false;
   double checkpoint_seconds = 60;
+  bool fingerprint_only = false;
 
   /// Throws a UsageError for any mistake that shows without the scene.
   void check() const;

@@ -18,6 +18,22 @@ int first_gap(const std::vector<Region>& regions, int y) {
   return x;
 }
 
+/// Throws unless all that carry a fingerprint were made alike.
+void check_fingerprints(const std::vector<std::filesystem::path>& files) {
+  std::optional<Fingerprint> shared;
+  std::filesystem::path first;
+  for (const std::filesystem::path& file : files) {
+    std::optional<Fingerprint> part = read_fingerprint(file);
+    if (!part) continue;
+    part->fields.erase("--region");
+    if (!shared) std::tie(shared, first) = std::pair(part, file);
+    if (const std::string why = difference(*part, *shared); !why.empty()) {
+      throw std::runtime_error(fmt::format("{} does not belong with {}: it {}", file.string(), first.string(), why));
+    }
+    shared->frame_files.merge(part->frame_files);
+  }
+}
+
 }  // namespace
 
 Canvas assemble(const std::vector<std::filesystem::path>& files) {
@@ -40,6 +56,7 @@ Canvas assemble(const std::vector<std::filesystem::path>& files) {
     whole->paste(part);
     regions.push_back(part.region());
   }
+  check_fingerprints(files);
   std::ranges::sort(regions, {}, [](const Region& region) { return region.origin.x; });
   for (int y = 0; y < whole->whole_size().y; ++y) {
     const int x = first_gap(regions, y);

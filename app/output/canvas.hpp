@@ -4,7 +4,7 @@
 
 #include <array>
 #include <span>
-#include <string_view>
+#include <string>
 
 namespace isomarch {
 
@@ -52,6 +52,9 @@ class Canvas {
   void paste(const FloatImage& image, Layer layer, const glm::ivec2& origin, const Region& part);
   /// A canvas with the same layers, which lies within this one.
   void paste(Canvas& part);
+
+  /// Of a frame or a region: what it was made from, as text for its file to carry.
+  std::string fingerprint;
 
  private:
   char* at(const glm::ivec2& pixel);

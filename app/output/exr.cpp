@@ -8,12 +8,15 @@
 #include <ImfIO.h>
 #include <ImfInputFile.h>
 #include <ImfOutputFile.h>
+#include <ImfStringAttribute.h>
 #include <ImfThreading.h>
 
 #include <mutex>
 
 namespace isomarch {
 namespace {
+
+constexpr const char* fingerprint_attribute = "isomarchFingerprint";
 
 /// OpenEXR makes its last writes in a destructor, which swallows errors. So the first one is kept for later.
 class Stream : public Imf::OStream {
@@ -79,6 +82,7 @@ void write_exr(WholeFile& file, Canvas& canvas) {
   Imf::Header header(window_of({{0, 0}, canvas.whole_size()}), window_of(canvas.region()));
   header.compression() = Imf::ZIP_COMPRESSION;
   for (const Channel& channel : canvas.channels()) header.channels().insert(channel.name, type_of(channel));
+  if (!canvas.fingerprint.empty()) header.insert(fingerprint_attribute, Imf::StringAttribute(canvas.fingerprint));
   Stream stream(file);
   {
     Imf::OutputFile output(stream, header);
@@ -102,6 +106,12 @@ Canvas read_exr(const std::filesystem::path& path) {
   file.setFrameBuffer(slices_of(canvas));
   file.readPixels(header.dataWindow().min.y, header.dataWindow().max.y);
   return canvas;
+}
+
+std::string read_exr_fingerprint(const std::filesystem::path& path) {
+  const Imf::InputFile file(path.c_str());
+  const auto* attribute = file.header().findTypedAttribute<Imf::StringAttribute>(fingerprint_attribute);
+  return attribute != nullptr ? attribute->value() : "";
 }
 
 }  // namespace isomarch

@@ -10,5 +10,7 @@ void write_exr(WholeFile& file, Canvas& canvas);
 
 /// The colour, and whichever of `layer_formats` the file has.
 Canvas read_exr(const std::filesystem::path& path);
+/// The `Canvas::fingerprint` that it was written with.
+std::string read_exr_fingerprint(const std::filesystem::path& path);
 
 }  // namespace isomarch

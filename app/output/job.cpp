@@ -1,35 +1,27 @@
 #include "app/output/job.hpp"
 
-#include "app/output/checkpoint.hpp"
-#include "app/output/checksum.hpp"
+#include "app/output/frame_folder.hpp"
 #include "app/output/frame_writer.hpp"
 #include "app/output/names.hpp"
+#include "app/output/output_lock.hpp"
 #include "app/output/picture_file.hpp"
 #include "app/output/scene_feed.hpp"
+#include "app/output/video_length.hpp"
 #include "scene/clock.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace isomarch {
 namespace {
 
 namespace fs = std::filesystem;
+
 std::string counted(size_t count, const char* noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
-/// Where a video's frames wait until it is whole. However the job ends, a folder without frames does not stay.
-struct FrameFolder {
-  fs::path path;
-  Checkpoint stamp;
-
-  ~FrameFolder() {
-    std::error_code ignored;
-    if (std::distance(fs::directory_iterator(path, ignored), {}) > 1) return;
-    stamp.remove();
-    fs::remove(path, ignored);
-  }
-};
+/// What becomes of pictures that exist already.
+enum class Existing { Replace, Trust, Check };
 
 class Run {
  public:
@@ -37,6 +29,9 @@ class Run {
       : scene_(scene),
         job_(job),
         host_(host),
+        saved_(scene, job, host),
+        output_lock_(job.output, job.frames),
+        frames_lock_(job.video_frames, job.frames),
         settings_(job.settings(scene.first()->settings)),
         region_(Shot{{}, settings_, job.region}.film_region()) {}
 
@@ -44,17 +39,18 @@ class Run {
   bool make_video();
 
  private:
-  Fingerprint fingerprint(double time) const;
-  bool continue_from(const Checkpoint& checkpoint, Exposure* exposure) const;
-  bool render_frames(const fs::path& pattern, bool reuse, VideoWriter* video);
+  bool is_done(const JobFrame& frame, const fs::path& file, Existing existing);
+  bool render_frames(const fs::path& pattern, Existing existing, VideoWriter* video);
   bool render_frame(const JobFrame& frame, const fs::path& file, SceneFeed& feed, FrameWriter& writer);
-  void expose(Exposure& exposure, const Checkpoint* checkpoint) const;
-  bool try_to_save(const Checkpoint& checkpoint, Exposure& exposure) const;
+  void expose(Exposure& exposure, const std::function<void()>& save) const;
+  void try_to_save(const Checkpoint& checkpoint, const Fingerprint& fingerprint, Exposure& exposure) const;
   void report_written() const;
 
   const SceneFile& scene_;
   const Job& job_;
   const JobHost& host_;
+  SavedWork saved_;
+  const OutputLock output_lock_, frames_lock_;
   const RenderSettings settings_;
   const Region region_;
   const Clock::time_point start_ = Clock::now();
@@ -65,42 +61,20 @@ class Run {
   int fewest_samples_ = settings_.sample_count();
 };
 
-// What only the scene's files can set is covered by their checksum.
-Fingerprint Run::fingerprint(double time) const {
-  std::string text = fmt::format(
-      "{} {}x{} {} {} {} {} {} {} {},{},{}x{} {} {}", ISOMARCH_VERSION, settings_.size.x, settings_.size.y,
-      static_cast<int>(settings_.mode), settings_.sample_count(), settings_.bounces, settings_.denoise, settings_.seed,
-      settings_.transparent, region_.origin.x, region_.origin.y, region_.size.x, region_.size.y, job_.time_limit, time);
-  for (const Layer layer : job_.layers) text += fmt::format(" {}", static_cast<int>(layer));
-  return {scene_.checksum(), checksum_of(text)};
-}
-
-bool Run::continue_from(const Checkpoint& checkpoint, Exposure* exposure) const {
+void Run::try_to_save(const Checkpoint& checkpoint, const Fingerprint& fingerprint, Exposure& exposure) const {
   try {
-    return checkpoint.load(exposure);
-  } catch (const Checkpoint::Unusable& error) {
-    if (job_.resume) throw std::runtime_error(fmt::format("cannot resume: {}", error.what()));
-    host_.on_news(fmt::format("Starting afresh: {}", error.what()));
-    return false;
-  }
-}
-
-bool Run::try_to_save(const Checkpoint& checkpoint, Exposure& exposure) const {
-  try {
-    checkpoint.save(&exposure);
-    return true;
+    checkpoint.save(fingerprint, &exposure);
   } catch (const std::exception& error) {
     host_.on_warning(explain(error));
-    return false;
   }
 }
 
-void Run::expose(Exposure& exposure, const Checkpoint* checkpoint) const {
+void Run::expose(Exposure& exposure, const std::function<void()>& save) const {
   double interval = job_.checkpoint_seconds;
   for (Clock::time_point saved = Clock::now(); !exposure.finished() && !host_.cancel;) {
-    if (checkpoint != nullptr && seconds_since(saved) > interval && exposure.fraction() > 0) {
+    if (seconds_since(saved) > interval && exposure.fraction() > 0) {
       const Clock::time_point start = Clock::now();
-      try_to_save(*checkpoint, exposure);
+      save();
       interval = std::max(job_.checkpoint_seconds, 10 * seconds_since(start));  // A poster's can take seconds.
       saved = Clock::now();
     }
@@ -114,7 +88,19 @@ void Run::expose(Exposure& exposure, const Checkpoint* checkpoint) const {
 }
 
 bool Run::render_frame(const JobFrame& frame, const fs::path& file, SceneFeed& feed, FrameWriter& writer) {
-  const ScenePtr scene = feed.get(rendered_);
+  output_lock_.take(frame.number);
+  frames_lock_.take(frame.number);
+  Fingerprint fingerprint = fingerprint_of(scene_, job_, frame.time);
+  const auto scene_of_sample = [&](int sample) {
+    ScenePtr scene = feed.get(rendered_, sample);
+    if (scene == scene_.first()) return scene;
+    if (is_input_of(*scene, file)) {
+      throw std::runtime_error(fmt::format("{} is one of the scene's inputs; choose another output", file.string()));
+    }
+    scene_.add_frame_files(*scene, fingerprint);
+    return scene;
+  };
+  const ScenePtr scene = scene_of_sample(0);
   const size_t lane = rendered_ % developing_.size();
   Renderer& renderer = host_.renderer(lane);
   if (developing_[lane].valid()) developing_[lane].get();
@@ -122,24 +108,31 @@ bool Run::render_frame(const JobFrame& frame, const fs::path& file, SceneFeed& f
   shot.region = job_.region;
   ExposureOptions options{.layers = job_.layers, .time_limit = job_.time_limit};
   if (feed.blurs()) {
-    options.scene_of_sample = [&](int sample) { return feed.get(rendered_, sample); };
+    options.scene_of_sample = scene_of_sample;
   } else if (renderer.scene() != scene) {
     renderer.set_scene(scene);
   }
   const auto exposure = std::make_shared<Exposure>(renderer, shot, options);
   const bool is_file = !is_stream(file);
-  const Checkpoint checkpoint(Checkpoint::name_for(file), fingerprint(frame.time));
-  if (is_file && continue_from(checkpoint, exposure.get())) {
+  const Checkpoint checkpoint(Checkpoint::name_for(file));
+  const auto save = [&] {
+    if (is_file) try_to_save(checkpoint, fingerprint, *exposure);
+  };
+  if (is_file && saved_.resume(Checkpoint::name_for(file), fingerprint, *exposure)) {
     host_.on_news(fmt::format("Resuming {} at {:.0f}%", file.string(), 100 * exposure->fraction()));
   }
-  expose(*exposure, is_file ? &checkpoint : nullptr);
+  expose(*exposure, save);
 
   if (exposure->finished()) {
     fewest_samples_ = std::min(fewest_samples_, exposure->fewest_samples());
     developing_[lane] = std::async(std::launch::async, &Exposure::develop, exposure);
-    const auto get_canvas = [exposure, developed = developing_[lane]] {
+    // A whole still is joined to nothing, so it need not tell those who get it what it was made from.
+    const bool is_part = is_video(job_.output) || is_numbered(job_.output) || region_.size != settings_.size;
+    const auto get_canvas = [exposure, developed = developing_[lane], text = is_part ? fingerprint.to_text() : ""] {
       developed.get();
-      return exposure->take_canvas();
+      Canvas canvas = exposure->take_canvas();
+      canvas.fingerprint = text;
+      return canvas;
     };
     writer.write(get_canvas, file, [=] {
       if (is_file) checkpoint.remove();
@@ -147,20 +140,25 @@ bool Run::render_frame(const JobFrame& frame, const fs::path& file, SceneFeed& f
     return true;
   }
   if (exposure->fraction() == 0) return false;
-  if (is_file) try_to_save(checkpoint, *exposure);
+  save();
   const fs::path partial =
       write_picture(exposure->take_canvas(), partial_name(is_file ? file : "isomarch.png"), WholeFile::Naming::New);
   host_.on_news("Saved the picture so far as " + partial.string());
   return false;
 }
 
-bool Run::render_frames(const fs::path& pattern, bool reuse, VideoWriter* video) {
+bool Run::is_done(const JobFrame& frame, const fs::path& file, Existing existing) {
+  // An empty file is what a power cut or another program leaves.
+  if (existing == Existing::Replace || is_stream(file) || !is_regular_file(file) || fs::is_empty(file)) return false;
+  return existing == Existing::Trust || saved_.keep_picture(file, fingerprint_of(scene_, job_, frame.time));
+}
+
+bool Run::render_frames(const fs::path& pattern, Existing existing, VideoWriter* video) {
   std::vector<bool> done;
   std::vector<double> times;
   for (const JobFrame& frame : job_.frames) {
     const fs::path file = numbered(pattern, frame.number);
-    // An empty file is what a power cut or another program leaves.
-    done.push_back(reuse && !is_stream(file) && is_regular_file(file) && !fs::is_empty(file));
+    done.push_back(is_done(frame, file, existing));
     if (done.back()) continue;
     if (times.empty() || exists(file)) check_writable(file);
     times.push_back(frame.time);
@@ -202,39 +200,64 @@ void Run::report_written() const {
 }
 
 bool Run::make_pictures() {
-  if (!render_frames(job_.output, job_.skip_existing || (job_.resume && is_numbered(job_.output)), nullptr))
-    return false;
+  Existing existing = job_.skip_existing ? Existing::Trust : Existing::Replace;
+  if (job_.resume && (job_.skip_existing || is_numbered(job_.output))) existing = Existing::Check;
+  if (!render_frames(job_.output, existing, nullptr)) return false;
   if (rendered_ > 0) report_written();
   return true;
 }
 
 // A video cannot be appended to, so its frames are kept as files until it is whole.
 bool Run::make_video() {
-  if (job_.skip_existing && is_regular_file(job_.output)) {
+  const Fingerprint fingerprint = fingerprint_of(scene_, job_, 0);
+  const bool spares_output = job_.skip_existing && is_regular_file(job_.output) && !fs::is_empty(job_.output);
+  if (spares_output && !FrameFolder::awaits(job_, fingerprint) &&
+      !is_shorter_than(job_.output, job_.frames.size(), job_.fps)) {
     host_.on_news(fmt::format("Found {} done", job_.output.string()));
     return true;
   }
   VideoWriter video(job_.output, {region_.size, job_.fps, settings_.transparent || settings_.mode == Mode::Normal});
-  const bool keeps_frames = !job_.video_frames.empty();
-  const fs::path name = Checkpoint::name_for(job_.output);
-  const FrameFolder folder{name, {name / "fingerprint", fingerprint(0)}};
-  if (!keeps_frames && !continue_from(folder.stamp, nullptr)) {
-    remove_all(folder.path);
-    create_directory(folder.path);
-    folder.stamp.save();
-  }
-  if (!render_frames(keeps_frames ? job_.video_frames : folder.path / "######.png",
-                     !keeps_frames || job_.resume || job_.skip_existing, &video)) {
+  std::optional<FrameFolder> folder;
+  if (job_.video_frames.empty()) folder.emplace(job_, fingerprint, saved_);
+  const Existing existing = folder || job_.resume || job_.skip_existing ? Existing::Check : Existing::Replace;
+  if (!render_frames(folder ? folder->pattern() : job_.video_frames, existing, &video)) {
     if (video.frames() > 0) host_.on_news("Saved the film so far as " + video.finish_partial().string());
     return false;
   }
+  if (spares_output) saved_.set_aside(target_of(job_.output), "is a preview or a part of this film");
   video.finish();
-  remove_all(folder.path);
   report_written();
+  if (folder) folder->finish();
   return true;
 }
 
 }  // namespace
+
+// What only the scene's files can set is covered by their checksums.
+Fingerprint fingerprint_of(const SceneFile& scene, const Job& job, double time) {
+  const RenderSettings settings = job.settings(scene.first()->settings);
+  const Region region = Shot{{}, settings, job.region}.film_region();
+  std::vector<std::string_view> layers;
+  for (const Layer layer : job.layers) layers.push_back(layer_formats()[static_cast<size_t>(layer)].name);
+  Fingerprint fingerprint = scene.fingerprint(time);
+  fingerprint.fields.insert({
+      {"version", ISOMARCH_VERSION},
+      {"--size", fmt::format("{}x{}", settings.size.x, settings.size.y)},
+      {"--mode", std::string(mode_names.at(static_cast<size_t>(settings.mode)))},
+      {"--samples", fmt::to_string(settings.sample_count())},
+      {"--bounces", fmt::to_string(settings.bounces)},
+      {"--denoise", fmt::to_string(settings.denoise)},
+      {"--seed", fmt::to_string(settings.seed)},
+      {"--transparent", fmt::to_string(settings.transparent)},
+  });
+  if (region.size != settings.size) {
+    fingerprint.fields["--region"] =
+        fmt::format("{},{},{},{}", region.origin.x, region.origin.y, region.size.x, region.size.y);
+  }
+  if (!layers.empty()) fingerprint.fields["--layers"] = fmt::to_string(fmt::join(layers, ","));
+  if (job.time_limit != infinity) fingerprint.fields["--time-limit"] = fmt::to_string(job.time_limit);
+  return fingerprint;
+}
 
 bool run_job(const SceneFile& scene, const Job& job, const JobHost& host) {
   Run run(scene, job, host);

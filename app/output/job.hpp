@@ -29,7 +29,7 @@ struct Job {
   double time_limit = infinity;
 
   bool skip_existing = false;
-  /// Refuses a checkpoint of other work, where otherwise it would be replaced, and skips the frames that are done.
+  /// Refuses other work, where otherwise it would be set aside, and skips the frames that are done.
   bool resume = false;
   double checkpoint_seconds = 0;
 };
@@ -41,10 +41,13 @@ struct JobHost {
   /// The frames to render, and how many of them are done, with a fraction.
   std::function<void(double done, size_t total)> on_progress;
   std::function<void(const std::string&)> on_news;
-  /// Of a failure that does not end the job.
+  /// Of a failure that does not end the job, and of work that is set aside.
   std::function<void(const std::string&)> on_warning;
   const std::atomic<bool>& cancel;
 };
+
+/// Of the picture at `time`, but for the files that only its own frame reads.
+Fingerprint fingerprint_of(const SceneFile& scene, const Job& job, double time);
 
 /// Returns false if it was cancelled; the work so far is then saved, and the same job goes on from it.
 bool run_job(const SceneFile& scene, const Job& job, const JobHost& host);

@@ -3,6 +3,7 @@
 // PNG or EXR, as a file's name or a canvas's precision says.
 
 #include "app/output/canvas.hpp"
+#include "app/output/fingerprint.hpp"
 #include "app/output/whole_file.hpp"
 
 namespace isomarch {
@@ -14,5 +15,8 @@ std::filesystem::path write_picture(Canvas canvas, const std::filesystem::path& 
                                     WholeFile::Naming naming = WholeFile::Naming::Replace);
 
 Canvas read_picture(const std::filesystem::path& path);
+
+/// Reads no pixels. Nothing if the file has no fingerprint, as those of version 0.1.0 have not, or is no picture.
+std::optional<Fingerprint> read_fingerprint(const std::filesystem::path& path);
 
 }  // namespace isomarch

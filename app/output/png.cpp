@@ -53,16 +53,40 @@ using namespace std::string_view_literals;
 // stb counts bytes in an `int`, and compression may add a little.
 static_assert(4 * limits::picture_pixels * 101 / 100 < std::numeric_limits<int>::max());
 
-/// A region's note is a text chunk straight after the signature and the header chunk.
+constexpr size_t signature_bytes = 8;
+/// With the header chunk, which our own chunks follow.
 constexpr size_t header_bytes = 33;
-constexpr std::string_view note_start = "tEXtIsomarch region\0"sv;
+/// The type of a text chunk, and its keyword.
+constexpr std::string_view region_note = "tEXtIsomarch region\0"sv;
+constexpr std::string_view fingerprint_note = "tEXtIsomarch fingerprint\0"sv;
+/// With the perceptual rendering intent.
+constexpr std::string_view srgb = "sRGB\0"sv;
 
 std::string big_endian(size_t number) {
   const std::uint32_t swapped = htonl(number);
   return {reinterpret_cast<const char*>(&swapped), sizeof swapped};
 }
 
-std::string encode(Picture picture, std::string_view extra_chunk) {
+std::string chunk(std::string_view type_and_data) {
+  return big_endian(type_and_data.size() - 4).append(type_and_data) + big_endian(checksum_of(type_and_data));
+}
+
+/// The rest of the chunk that begins with `start`, among those before the pixels.
+std::string find_note(const std::filesystem::path& path, std::string_view start) {
+  const size_t size = file_size(path);
+  std::ifstream file(path, std::ios::binary);
+  std::uint32_t swapped = 0;
+  for (file.seekg(signature_bytes); file.read(reinterpret_cast<char*>(&swapped), 4) && ntohl(swapped) < size;) {
+    std::string found(4, '\0');
+    if (!file.read(found.data(), 4) || found == "IDAT") break;
+    found.resize(size_t{4} + ntohl(swapped));
+    file.read(&found[4], ntohl(swapped)).ignore(4);
+    if (found.starts_with(start)) return found.substr(start.size());
+  }
+  return {};
+}
+
+std::string encode(Picture picture, const std::string& notes) {
   // Trying every filter on every row would cost more than all the rest.
   [[maybe_unused]] static const int up_filter = stbi_write_force_png_filter = 2;
   check_picture_size(picture.size);
@@ -81,21 +105,18 @@ std::string encode(Picture picture, std::string_view extra_chunk) {
   rgb = decltype(rgb)();
 
   const std::string_view plain(reinterpret_cast<char*>(encoded.get()), length);
+  const std::string extra_chunks = notes + chunk(srgb);
   std::string bytes;
-  bytes.reserve(plain.size() + extra_chunk.size());
-  bytes.append(plain.substr(0, header_bytes)).append(extra_chunk).append(plain.substr(header_bytes));
+  bytes.reserve(plain.size() + extra_chunks.size());
+  bytes.append(plain.substr(0, header_bytes)).append(extra_chunks).append(plain.substr(header_bytes));
   return bytes;
 }
 
 /// A blank canvas for the place that the file's note gives, or for a whole picture of this size.
 Canvas placed_canvas(const std::filesystem::path& path, const glm::ivec2& size) {
-  std::array<char, 128> start{};
-  std::ifstream(path, std::ios::binary).seekg(header_bytes + 4).read(start.data(), start.size() - 1);
   glm::ivec2 origin(0);
   glm::ivec2 whole = size;
-  if (std::string_view(start.data(), start.size()).starts_with(note_start)) {
-    std::sscanf(&start[note_start.size()], "at %9d,%9d of %9dx%9d.", &origin.x, &origin.y, &whole.x, &whole.y);
-  }
+  std::sscanf(find_note(path, region_note).c_str(), "at %9d,%9d of %9dx%9d.", &origin.x, &origin.y, &whole.x, &whole.y);
   return {whole, {origin, size}};
 }
 
@@ -104,10 +125,13 @@ Canvas placed_canvas(const std::filesystem::path& path, const glm::ivec2& size) 
 std::string encode_png(Picture picture) { return encode(std::move(picture), {}); }
 
 std::string encode_png(Canvas canvas) {
-  if (canvas.is_whole()) return encode_png(std::move(canvas.picture()));
-  const std::string note = fmt::format("{}at {},{} of {}x{}.", note_start, canvas.region().origin.x,
-                                       canvas.region().origin.y, canvas.whole_size().x, canvas.whole_size().y);
-  return encode(std::move(canvas.picture()), big_endian(note.size() - 4) + note + big_endian(checksum_of(note)));
+  std::string notes;
+  if (!canvas.is_whole()) {
+    notes += chunk(fmt::format("{}at {},{} of {}x{}.", region_note, canvas.region().origin.x, canvas.region().origin.y,
+                               canvas.whole_size().x, canvas.whole_size().y));
+  }
+  if (!canvas.fingerprint.empty()) notes += chunk(std::string(fingerprint_note) + canvas.fingerprint);
+  return encode(std::move(canvas.picture()), notes);
 }
 
 void write_png(const std::filesystem::path& path, Picture picture) {
@@ -123,5 +147,7 @@ Canvas read_png(const std::filesystem::path& path) {
   std::memcpy(canvas.bytes().data(), pixels.get(), canvas.bytes().size());
   return canvas;
 }
+
+std::string read_png_fingerprint(const std::filesystem::path& path) { return find_note(path, fingerprint_note); }
 
 }  // namespace isomarch

@@ -7,7 +7,7 @@
 
 namespace isomarch {
 
-/// The bytes of a PNG file. It has an alpha channel only if some pixel needs one.
+/// The bytes of a PNG file, marked as sRGB. It has an alpha channel only if some pixel needs one.
 /// A large picture should be moved in: its memory is then freed as soon as it has been used.
 std::string encode_png(Picture picture);
 /// A region notes its place in the whole picture, for `read_png`.
@@ -17,5 +17,7 @@ std::string encode_png(Canvas canvas);
 void write_png(const std::filesystem::path& path, Picture picture);
 
 Canvas read_png(const std::filesystem::path& path);
+/// The `Canvas::fingerprint` that it was written with.
+std::string read_png_fingerprint(const std::filesystem::path& path);
 
 }  // namespace isomarch

@@ -16,19 +16,6 @@ namespace fs = std::filesystem;
 
 fs::path folder_of(const fs::path& path) { return path.has_parent_path() ? path.parent_path() : "."; }
 
-/// Also follows a link to a file that is not there yet. Empty for a stream.
-fs::path target_of(fs::path path) {
-  constexpr int most_links = 40;
-  std::error_code ignored;  // Opening the file reports it.
-  if (path == "-" || is_other(status(path, ignored))) return {};
-  for (int i = 0; i < most_links && is_symlink(path, ignored); ++i) {
-    // /dev/stdout leads through /proc to a file that the shell holds open.
-    if (canonical(folder_of(path)).string().starts_with("/proc/")) return {};
-    path = folder_of(path) / read_symlink(path);
-  }
-  return path;
-}
-
 fs::path temporary_name_beside(const fs::path& target) {
   std::random_device random;
   return folder_of(target) / fmt::format(".isomarch-{:08x}{:08x}.part", random(), random());
@@ -38,6 +25,14 @@ fs::path temporary_name_beside(const fs::path& target) {
 bool rename_without_replacing(const fs::path& from, const fs::path& to) {
   return renameat2(AT_FDCWD, from.c_str(), AT_FDCWD, to.c_str(), RENAME_NOREPLACE) == 0 ||
          (errno != EEXIST && link(from.c_str(), to.c_str()) == 0);
+}
+
+/// In a folder such as /tmp, anyone may be able to write to a file, yet only owners can rename another over it.
+bool is_guarded_by_sticky_folder(const fs::path& path, const struct stat& file) {
+  struct stat folder {};
+  const uid_t user = geteuid();
+  return stat(folder_of(path).c_str(), &folder) == 0 && (folder.st_mode & S_ISVTX) != 0 && user != 0 &&
+         user != file.st_uid && user != folder.st_uid;
 }
 
 }  // namespace
@@ -56,6 +51,18 @@ bool Descriptor::write(std::string_view bytes) const {
   return true;
 }
 
+fs::path target_of(fs::path path) {
+  constexpr int most_links = 40;
+  std::error_code ignored;  // Opening the file reports it.
+  if (path == "-" || is_other(status(path, ignored))) return {};
+  for (int i = 0; i < most_links && is_symlink(path, ignored); ++i) {
+    // /dev/stdout leads through /proc to a file that the shell holds open.
+    if (canonical(folder_of(path)).string().starts_with("/proc/")) return {};
+    path = folder_of(path) / read_symlink(path);
+  }
+  return path;
+}
+
 bool is_stream(const fs::path& path) { return !path.empty() && target_of(path).empty(); }
 
 WholeFile::WholeFile(fs::path path, Naming naming)
@@ -71,6 +78,10 @@ WholeFile::WholeFile(fs::path path, Naming naming)
   if (replaces) {
     errno = EISDIR;
     check(!S_ISDIR(earlier.st_mode) && access(target_.c_str(), W_OK) == 0);
+    if (is_guarded_by_sticky_folder(target_, earlier)) {
+      throw std::runtime_error(fmt::format(
+          "cannot write {}: it is another user's, in a sticky folder, so it cannot be replaced", path_.string()));
+    }
   } else {
     check(naming == Naming::New || errno == ENOENT);
   }
@@ -120,7 +131,11 @@ fs::path WholeFile::commit() {
   if (target_.empty()) return path_;
   if (naming_ == Naming::New) return commit_as_new(path_.filename());
   finish_temporary();
-  check(std::rename(temporary_.c_str(), target_.c_str()) == 0);
+  if (std::rename(temporary_.c_str(), target_.c_str()) != 0) {
+    const std::string cause = std::generic_category().message(errno);
+    throw std::runtime_error(fmt::format("cannot replace {}: {}; the new file is kept as {}", path_.string(), cause,
+                                         commit_as_new(target_.filename()).string()));
+  }
   temporary_.clear();
   return path_;
 }

@@ -25,6 +25,9 @@ class Descriptor {
   int number_ = -1;
 };
 
+/// Where symbolic links lead, also to a file that is not there yet. Empty for a stream.
+std::filesystem::path target_of(std::filesystem::path path);
+
 /// Whether `path` is "-" for standard output, a device or a pipe. These are written directly, and never replaced.
 bool is_stream(const std::filesystem::path& path);
 
@@ -46,7 +49,8 @@ class WholeFile {
   /// For a child process to write to.
   int descriptor() const { return file_.get(); }
 
-  /// Returns the name that the file got.
+  /// Returns the name that the file got. If it cannot take its name after all, it is kept under a new one, which the
+  /// exception gives.
   std::filesystem::path commit();
   /// Under a new name in the same folder instead.
   std::filesystem::path commit_as_new(const std::filesystem::path& filename);

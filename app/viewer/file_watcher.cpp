@@ -1,7 +1,5 @@
 #include "app/viewer/file_watcher.hpp"
 
-#include <sys/stat.h>
-
 #include <utility>
 
 namespace isomarch {
@@ -11,26 +9,17 @@ using namespace std::chrono_literals;
 FileWatcher::FileWatcher(std::function<void()> changed)
     : changed_(std::move(changed)), thread_([this](const std::stop_token& stop) { run(stop); }) {}
 
-FileWatcher::Stamp FileWatcher::stamp_of(const std::filesystem::path& file) {
-  struct stat status {};
-  if (stat(file.c_str(), &status) != 0) return {};
-  return {static_cast<std::int64_t>(status.st_ino), status.st_size,
-          status.st_ctim.tv_sec * 1'000'000'000 + status.st_ctim.tv_nsec};
-}
-
 void FileWatcher::watch(const std::vector<std::filesystem::path>& files,
                         std::chrono::system_clock::time_point read_at) {
-  constexpr auto file_clock_tick = 10ms;
   const std::scoped_lock lock(mutex_);
-  std::map<std::filesystem::path, Stamp> stamps;
+  std::map<std::filesystem::path, FileStamp> stamps;
   for (const std::filesystem::path& file : files) {
     if (const auto known = stamps_.find(file); known != stamps_.end()) {
       stamps.insert(*known);
       continue;
     }
-    const Stamp stamp = stamp_of(file);
-    const bool is_newer = std::chrono::nanoseconds(stamp[2]) > (read_at - file_clock_tick).time_since_epoch();
-    stamps[file] = is_newer ? Stamp{} : stamp;
+    const FileStamp stamp = FileStamp::of(file);
+    stamps[file] = stamp.may_be_newer_than(read_at) ? FileStamp() : stamp;
   }
   stamps_ = std::move(stamps);
 }
@@ -38,7 +27,7 @@ void FileWatcher::watch(const std::vector<std::filesystem::path>& files,
 bool FileWatcher::renew_stamps() {
   bool differs = false;
   for (auto& [file, stamp] : stamps_) {
-    const Stamp earlier = std::exchange(stamp, stamp_of(file));
+    const FileStamp earlier = std::exchange(stamp, FileStamp::of(file));
     differs |= earlier != stamp;
   }
   return differs;

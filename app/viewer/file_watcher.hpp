@@ -1,6 +1,7 @@
 #pragma once
 
-#include <array>
+#include "scene/assets/file_stamp.hpp"
+
 #include <condition_variable>
 #include <filesystem>
 #include <functional>
@@ -21,16 +22,12 @@ class FileWatcher {
   void watch(const std::vector<std::filesystem::path>& files, std::chrono::system_clock::time_point read_at);
 
  private:
-  /// Inode, size and the time of the last change in nanoseconds; all 0 for a missing file.
-  using Stamp = std::array<std::int64_t, 3>;
-
-  static Stamp stamp_of(const std::filesystem::path& file);
   bool renew_stamps();
   void run(const std::stop_token& stop);
 
   std::function<void()> changed_;
   std::mutex mutex_;
-  std::map<std::filesystem::path, Stamp> stamps_;
+  std::map<std::filesystem::path, FileStamp> stamps_;
   std::jthread thread_;
 };
 

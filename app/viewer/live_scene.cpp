@@ -13,7 +13,8 @@ LiveScene::LiveScene(const std::filesystem::path& path, const ReadOptions& read,
 }
 
 void LiveScene::open(const std::filesystem::path& path, const ReadOptions& read) {
-  request_ = {path, read.defines, read.time};
+  request_ = {path, read.defines, read.time, request_.allowed_folders};
+  std::ranges::copy(read.allowed_folders, std::back_inserter(request_.allowed_folders));
   timeline_ = Timeline(read.time);
   parameters_.clear();
   error_.clear();

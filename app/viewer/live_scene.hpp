@@ -17,7 +17,7 @@ class LiveScene {
   LiveScene(const std::filesystem::path& path, const ReadOptions& read, SettingsOverride override,
             std::function<void()> wake);
 
-  /// The present scene stays until the new one has loaded.
+  /// The present scene stays until the new one has loaded. Folders that were allowed before stay allowed.
   void open(const std::filesystem::path& path, const ReadOptions& read = {});
   /// Lets `seconds` pass, and takes in what has loaded. Returns whether anything has.
   bool update(double seconds);

@@ -1,6 +1,7 @@
 #include "app/viewer/loader.hpp"
 
 #include "app/render/opencl.hpp"
+#include "scene/assets/resolver.hpp"
 #include "scene/json_writer.hpp"
 
 #include <utility>
@@ -20,6 +21,7 @@ std::array<std::string, CHOICES> choices_of(const Source& source) {
 
 Loader::Loader(ScriptLimits limits, std::function<void()> wake)
     : limits_(limits),
+      cache_(std::make_shared<AssetCache>()),
       wake_(std::move(wake)),
       watcher_([this] { reload(); }),
       thread_([this](const std::stop_token& stop) { run(stop); }) {}
@@ -78,7 +80,7 @@ std::array<int, CHOICES> Loader::count_edits(const Loaded& loaded, ReadOptions r
   // They may only have moved with time, so they are compared at the same moment.
   if (choices != good_.choices && read.time != good_.time && accepted_ == loaded.request.path) {
     read.time = good_.time;
-    read.files_used = nullptr;
+    read.resolver = nullptr;
     try {
       choices = choices_of(read_source(loaded.request.path, read));
     } catch (const SceneError&) {  // NOLINT(bugprone-empty-catch): then those of the new moment count.
@@ -94,13 +96,16 @@ Loaded Loader::load(Loaded loaded, const std::optional<Box>& framing) {
   const auto read_at = std::chrono::system_clock::now();
   // A script that never ends names no files, yet saving it must stop it.
   if (std::exchange(last_path_, request.path) != request.path) watcher_.watch({request.path}, read_at);
+  const auto resolver = std::make_shared<Resolver>(request.path, request.allowed_folders, cache_);
   try {
     const ReadOptions read{.time = request.time,
                            .defines = request.defines,
                            .ignore_stale_defines = accepted_ == request.path,
                            .limits = limits_,
                            .cancel = &cancel_,
-                           .files_used = &loaded.files};
+                           .allowed_folders = request.allowed_folders,
+                           .cache = cache_,
+                           .resolver = resolver};
     loaded.scene = load_scene(request.path, read, framing ? &*framing : nullptr);
     loaded.edits = count_edits(loaded, read);
     if (!cancel_) good_ = {choices_of(loaded.scene->source), request.time, loaded.edition, loaded.edits};
@@ -108,6 +113,8 @@ Loaded Loader::load(Loaded loaded, const std::optional<Box>& framing) {
   } catch (const std::exception& error) {
     loaded.error = explain(error);
   }
+  if (!request.path.empty()) loaded.files.push_back(request.path);
+  for (const SceneInput& input : resolver->inputs()) loaded.files.push_back(input.path);
   if (!cancel_) watcher_.watch(loaded.files, read_at);
   return loaded;
 }

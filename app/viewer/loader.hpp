@@ -13,6 +13,7 @@ struct SceneRequest {
   std::filesystem::path path;  // Empty for the built-in scene.
   std::map<std::string, std::string> defines{};
   double time = 0;
+  std::vector<std::filesystem::path> allowed_folders{};
 
   bool operator==(const SceneRequest&) const = default;
 };
@@ -56,6 +57,7 @@ class Loader {
   std::array<int, CHOICES> count_edits(const Loaded& loaded, ReadOptions read) const;
 
   ScriptLimits limits_;
+  std::shared_ptr<AssetCache> cache_;
   std::function<void()> wake_;
   /// The file whose `-D` options have been found right. From then on its params may come and go.
   std::optional<std::filesystem::path> accepted_;

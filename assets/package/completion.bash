@@ -11,6 +11,9 @@ _isomarch() {
 
   if [[ $value =~ One\ of\ (.*)\. ]]; then
     mapfile -t COMPREPLY < <(compgen -W "${BASH_REMATCH[1]//,/}" -- "$word")
+  elif [[ $value == *" FOLDER "* ]]; then
+    compopt -o filenames 2>/dev/null
+    mapfile -t COMPREPLY < <(compgen -d -- "$word")
   elif [[ -n $value && $value != *" FILE "* ]]; then
     return
   elif [[ $word == -* ]]; then

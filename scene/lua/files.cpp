@@ -1,10 +1,10 @@
-// The only files that a script can reach: those in the scene's folder or below it, for reading.
+// The only files that a script can reach: those that the resolver allows, for reading.
 
+#include "scene/assets/resolver.hpp"
 #include "scene/csv_reader.hpp"
 #include "scene/json_reader.hpp"
 #include "scene/lua/convert.hpp"
 #include "scene/lua/library.hpp"
-#include "scene/text_file.hpp"
 #include "scene/validate.hpp"
 
 #include <fmt/core.h>
@@ -21,59 +21,27 @@ const char modules_key = 0;
 /// About how many bytes of values one byte of a data file becomes while it is parsed, at worst.
 constexpr size_t growth_when_parsed = 24;
 
-bool leaves_folder(const fs::path& relative) {
-  return relative.empty() || relative.has_root_path() || *relative.begin() == "..";
-}
+Resolver& resolver_of(lua_State* state) { return *Script::of(state).options.resolver; }
 
-/// The path from the scene's folder to `name`, which is relative to the running file.
-fs::path resolve(lua_State* state, std::string_view name) {
-  const Script& script = Script::of(state);
-  const fs::path caller = fs::path(*script.here(state).file).parent_path();
-  const fs::path folder = script.path.parent_path();
-  const fs::path from = caller == folder ? "" : folder.empty() ? caller : caller.lexically_relative(folder);
-  return (from / name).lexically_normal();
-}
-
-void note_use(const Script& script, const fs::path& path) {
-  std::vector<fs::path>* used = script.options.files_used;
-  if (std::ranges::count(*used, path) == 0) used->push_back(path);
-}
-
-struct File {
-  std::string path;
-  std::string text;
-};
-
-File read_inside(lua_State* state, const fs::path& relative, size_t growth) {
-  Script& script = Script::of(state);
-  const std::string outside = quote(relative.string()) + " is outside the scene's folder";
-  if (leaves_folder(relative) || relative.string().find('\0') != std::string::npos) fail(state, outside);
-  const fs::path path = script.path.parent_path() / relative;
-  note_use(script, path);
-  std::error_code error;
-  const fs::path real = fs::canonical(path, error);
-  if (error) fail(state, fmt::format("cannot read {}: {}", quote(relative.string()), error.message()));
-  if (leaves_folder(real.lexically_relative(fs::canonical(script.path.parent_path() / ".")))) {
-    fail(state, outside + ", through a symbolic link");
-  }
-  if (!fs::is_regular_file(real)) fail(state, fmt::format("cannot read {}: it is no file", quote(relative.string())));
-  script.need(state, fs::file_size(real) * growth);
-  script.check(state);
-  return {path.string(), read_text_file(path)};
+/// The file that the first argument names.
+SceneInput find_data(lua_State* state) {
+  return resolver_of(state).resolve(text_at(state, 1), Script::of(state).here(state));
 }
 
 /// A module is looked for beside the file that asks, and then from the scene's folder, as plain Lua would.
-fs::path find_module(lua_State* state) {
+SceneInput find_module(lua_State* state) {
   std::string name(text_at(state, 1));
   if (name.ends_with(".lua")) name.resize(name.size() - 4);
   if (name.find('/') == std::string::npos && !name.starts_with('.')) std::ranges::replace(name, '.', '/');
-  fs::path beside = resolve(state, name + ".lua");
-  fs::path from_top = fs::path(name + ".lua").lexically_normal();
-  if (beside == from_top || leaves_folder(beside) || leaves_folder(from_top)) return beside;
-  const Script& script = Script::of(state);
-  note_use(script, script.path.parent_path() / beside);
-  std::error_code missing;
-  return fs::exists(script.path.parent_path() / beside, missing) ? beside : from_top;
+  return resolver_of(state).search(name + ".lua", Script::of(state).here(state));
+}
+
+std::shared_ptr<const std::string> read_text(lua_State* state, const SceneInput& file, size_t growth) {
+  if (!file.stamp.exists()) fail(state, "cannot read " + quote(file.name.string()) + ": No such file or directory");
+  Script& script = Script::of(state);
+  script.need(state, file.stamp.size * growth);
+  script.check(state);
+  return resolver_of(state).load_text(file);
 }
 
 /// Unwinds with errors, unlike a mark in the table of modules.
@@ -85,7 +53,8 @@ struct Loading {
 };
 
 int require(lua_State* state) {
-  const fs::path name = find_module(state);
+  const SceneInput file = find_module(state);
+  const fs::path& name = file.name;
   lua_rawgetp(state, LUA_REGISTRYINDEX, &modules_key);
   if (lua_getfield(state, -1, name.c_str()) != LUA_TNIL) return 1;
   lua_pop(state, 1);
@@ -93,7 +62,7 @@ int require(lua_State* state) {
   for (const Loading* other = loading.outer; other != nullptr; other = other->outer) {
     if (other->name == name) fail(state, quote(name.string()) + " requires itself, directly or through another file");
   }
-  Script::of(state).load(state, read_inside(state, name, 1).text, name);
+  Script::of(state).load(state, *read_text(state, file, 1), name);
   lua_pushvalue(state, 1);
   lua_call(state, 1, 1);
   if (lua_isnil(state, -1)) {
@@ -105,9 +74,23 @@ int require(lua_State* state) {
   return 1;
 }
 
+/// To Lua, the tables of a JSON file are made by the line that reads it. Their paths still lead from that file.
+void credit_paths(Resolver& resolver, const Value& value, const Place& reader, const SceneInput& file) {
+  if (value.is_table()) {
+    for (const auto& [key, member] : value.table().members) {
+      if (member.is_text() && (key == "image" || key == "file")) resolver.credit(member.text(), reader, file);
+      credit_paths(resolver, member, reader, file);
+    }
+  } else if (value.is_list() && !value.is_triple()) {
+    for (const Value& item : value.items()) credit_paths(resolver, item, reader, file);
+  }
+}
+
 int read_json(lua_State* state) {
-  const File file = read_inside(state, resolve(state, text_at(state, 1)), growth_when_parsed);
-  push_value(state, parse_json(file.text, file.path));
+  const SceneInput file = find_data(state);
+  const Value data = parse_json(*read_text(state, file, growth_when_parsed), file.path.string());
+  push_value(state, data);
+  credit_paths(resolver_of(state), data, Script::of(state).here(state), file);
   return 1;
 }
 
@@ -154,12 +137,13 @@ int missing_cell(lua_State* state) {
 
 int read_csv(lua_State* state) {
   const CsvOptions options = csv_options(state);
-  const File file = read_inside(state, resolve(state, text_at(state, 1)), 2);
+  const SceneInput file = find_data(state);
+  const auto text = read_text(state, file, 2);
   lua_newtable(state);
   const int row_metatable = lua_gettop(state);
   lua_newtable(state);
   lua_Integer rows = 0;
-  const std::vector<std::string> columns = parse_csv(file.text, file.path, options, [&](const Value& row) {
+  const std::vector<std::string> columns = parse_csv(*text, file.path.string(), options, [&](const Value& row) {
     push_value(state, row);
     lua_pushvalue(state, row_metatable);
     lua_setmetatable(state, -2);

@@ -39,7 +39,6 @@ struct Job {
   std::filesystem::path path;
   ReadOptions options;
   std::atomic<bool> cancel = false;
-  std::vector<std::filesystem::path> files_used{};
 };
 
 }  // namespace
@@ -50,7 +49,6 @@ Source evaluate(const std::string& text, const std::filesystem::path& path, cons
   using namespace std::chrono_literals;
   const std::shared_ptr<Job> job(new Job{text, path, options});
   job->options.cancel = &job->cancel;
-  job->options.files_used = &job->files_used;
   std::packaged_task<Source()> task([job] {
     Source source;
     with_deep_stack([&] { source = run(job->text, job->path, job->options); });
@@ -67,7 +65,6 @@ Source evaluate(const std::string& text, const std::filesystem::path& path, cons
       throw SceneError({std::make_shared<std::string>(path.string())}, budget.verdict());
     }
   }
-  if (options.files_used != nullptr) std::ranges::copy(job->files_used, std::back_inserter(*options.files_used));
   return result.get();
 }
 

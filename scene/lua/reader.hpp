@@ -4,7 +4,8 @@
 
 namespace isomarch::lua {
 
-/// Runs the script `text`, which the file `path` holds, and validates what it returns.
+/// Runs the script `text`, which the file `path` holds, and validates what it returns. `options` must have a
+/// resolver.
 Source evaluate(const std::string& text, const std::filesystem::path& path, const ReadOptions& options);
 
 }  // namespace isomarch::lua

@@ -38,7 +38,8 @@ TEST_F(Films, FramesFollowTheClockAndShardsEqualTheWhole) {
     EXPECT_NEAR(centre_of_mass(load_png("whole" + name)), ball_column(frame), 0.2);
     EXPECT_TRUE(contents("whole" + name) == contents("shards" + name)) << name;
   }
-  EXPECT_TRUE(run("isomarch render film.lua --time 0.35 -o -").out == contents("whole/f007.png"));
+  ASSERT_THAT(run("isomarch render film.lua --time 0.35 -o still.png"), Succeeds());
+  EXPECT_EQ(largest_difference(load_png("still.png"), load_png("whole/f007.png")), 0);
 }
 
 TEST_F(Films, AnAutomaticCameraStandsStillInEveryShard) {
@@ -143,12 +144,14 @@ TEST_F(Videos, TransparencyIsKeptWhereTheFormatHasIt) {
   }
 }
 
-TEST_F(Videos, KeptFramesAreUsedAgain) {
+TEST_F(Videos, KeptFramesAreUsedAgainIfTheyAreOfTheSameWork) {
   ASSERT_THAT(run("isomarch render film.lua -o f##.png --shard 0/2 -D background=#0000ff"), Succeeds());
-  ASSERT_THAT(run("isomarch render film.lua -o a.gif --keep-frames f##.png --resume"), Succeeds());
+  const std::string line = "isomarch render film.lua -o a.gif --keep-frames f##.png --resume";
+  EXPECT_THAT(run(line), Fails(1, R"(-D background is "#0000ff", not unset)"));
+  EXPECT_THAT(run(line + " -D background=#0000ff").err, HasSubstr("Found 10 pictures done; 10 to render"));
   const std::vector<Picture> frames = decode("a.gif", {96, 32});
   ASSERT_EQ(frames.size(), 20);
-  for (int frame = 0; frame < 20; ++frame) EXPECT_NEAR(frames[frame].at(0, 0).b, frame % 2 == 0 ? 255 : 0, 3);
+  for (const Picture& frame : frames) EXPECT_NEAR(frame.at(0, 0).b, 255, 3);
   EXPECT_EQ(outputs().size(), 21);
 }
 

@@ -80,10 +80,29 @@ TEST_F(NothingLost, ACheckpointOfOtherWorkIsRefusedAndKept) {
     put("a.png.checkpoint", damaged);
     EXPECT_THAT(run(resume), Fails(1, "is damaged"));
   }
+  put("a.png.checkpoint", saved);
   put("still.lua", contents("film.lua"));
-  EXPECT_THAT(run(resume), Fails(1, "another scene"));
+  EXPECT_THAT(run(resume), Fails(1, R"(another scene (the file "still.lua" differs))"));
   EXPECT_THAT(run("isomarch render main.lua -o a.png").err, HasSubstr("Starting afresh"));
-  EXPECT_THAT(outputs(), ElementsAre("a.png"));
+  ASSERT_THAT(outputs(), ElementsAre("a.png", testing::StartsWith("a.png.checkpoint.set-aside")));
+  EXPECT_TRUE(contents(*outputs().rbegin()) == saved);
+}
+
+TEST_F(NothingLost, APreviewSetsACheckpointAsideAndItsOwnCommandFindsItAgain) {
+  stop(endless, "a.png", SIGKILL);
+  EXPECT_THAT(run("isomarch render still.lua -o a.png").err, HasSubstr("set aside as a.png.checkpoint.set-aside"));
+  const Outcome again = Process(endless + " --resume -o a.png").signal_when_there_is("a.png.checkpoint", SIGINT);
+  EXPECT_THAT(again.err, HasSubstr("Resuming"));
+}
+
+TEST_F(NothingLost, ACheckpointThatIsDamagedOrOfAnotherVersionIsSetAside) {
+  const std::string foreign(100, 'x');
+  put("a.png.checkpoint", foreign);
+  EXPECT_THAT(run("isomarch render still.lua --resume -o a.png"), Fails(0, "another version"));
+  put("a.png.checkpoint", "cut");
+  EXPECT_THAT(run("isomarch render still.lua -o a.png"), Fails(0, "is damaged"));
+  EXPECT_EQ(contents("a.png.checkpoint.set-aside"), foreign);
+  EXPECT_EQ(contents("a.png.checkpoint.set-aside-2"), "cut");
 }
 
 TEST_F(NothingLost, AfterKillEveryFrameIsWholeAndTheRestFollows) {

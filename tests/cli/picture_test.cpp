@@ -85,6 +85,39 @@ TEST_F(Pictures, PartsThatDoNotBelongTogetherAreRefused) {
   EXPECT_THAT(run("isomarch assemble a.png other.png -o a.png"), Fails(2, "one of the parts"));
 }
 
+TEST_F(Pictures, RegionsOfOtherWorkAreRefusedByName) {
+  put("main.lua", "return require 'film'");
+  put("other.lua", "return require 'film' -- edited");
+  const std::string film = contents("film.lua");
+  for (const std::string type : {"png", "exr"}) {
+    const auto assemble_with = [&](const std::string& options) {
+      EXPECT_THAT(run(fmt::format("isomarch render {} --region 1/2 -o b.{}", options, type)), Succeeds());
+      return run(fmt::format("isomarch assemble a.{0} b.{0} -o all.{0}", type));
+    };
+    put("film.lua", film);
+    ASSERT_THAT(run("isomarch render main.lua --region 0/2 -o a." + type), Succeeds());
+    EXPECT_THAT(assemble_with("main.lua -D background=#ff0000"), Fails(1, "-D background"));
+    EXPECT_THAT(assemble_with("main.lua --time 0.5"), Fails(1, R"(--time is "0.5", not "0")"));
+    EXPECT_THAT(assemble_with("main.lua --mode normal"), Fails(1, R"(--mode is "normal", not "draft")"));
+    EXPECT_THAT(assemble_with("other.lua"), Fails(1, "the scene file differs"));
+    put("film.lua", film + " -- edited");
+    EXPECT_THAT(assemble_with("main.lua"), Fails(1, R"(the file "film.lua" differs)"));
+    EXPECT_FALSE(fs::exists("all." + type));
+  }
+}
+
+TEST_F(Pictures, RegionsOfTheFirstReleaseStillAssemble) {
+  // They have their place straight after the header, and no other chunk before the pixels.
+  for (const std::string band : {"0", "1"}) {
+    ASSERT_THAT(run(fmt::format("isomarch render still.lua --region {0}/2 -o {0}.png", band)), Succeeds());
+    std::string png = contents(band + ".png");
+    const size_t start = png.find("tEXtIsomarch fingerprint");
+    put(band + ".png", png.erase(start - 4, png.find("IDAT") - start));
+  }
+  ASSERT_THAT(run("isomarch assemble 0.png 1.png -o all.png"), Succeeds());
+  EXPECT_TRUE(contents("all.png") == run("isomarch render still.lua -o -").out);
+}
+
 TEST_F(Pictures, ExrIsLinearAndPremultipliedWherePngIsStraight) {
   put("glow.lua", R"(return { render = { size = { 32, 32 }, mode = "draft", samples = 16, tonemap = "none" },
     environment = { color = 0, background = "transparent" },

@@ -29,6 +29,8 @@ std::string captured(int descriptor) {
 
 }  // namespace
 
+const std::string& program_path() { return program; }
+
 std::ostream& operator<<(std::ostream& stream, const Outcome& outcome) {
   return stream << "status " << outcome.status << ": " << outcome.err;
 }
@@ -72,10 +74,14 @@ Outcome Process::wait() {
           static_cast<size_t>(usage.ru_maxrss) * 1024};
 }
 
-Outcome Process::signal_when(const std::function<bool()>& ready, int signal) {
+void Process::wait_until(const std::function<bool()>& ready) const {
   for (siginfo_t ended{}; ended.si_pid == 0 && !ready(); waitid(P_PID, id_, &ended, WEXITED | WNOHANG | WNOWAIT)) {
     std::this_thread::sleep_for(std::chrono::milliseconds(1));
   }
+}
+
+Outcome Process::signal_when(const std::function<bool()>& ready, int signal) {
+  wait_until(ready);
   killpg(id_, signal);  // As a terminal does.
   return wait();
 }

@@ -40,6 +40,9 @@ struct Surroundings {
   rlim_t most_cpu_seconds = RLIM_INFINITY;
 };
 
+/// What a `line` means by "isomarch".
+const std::string& program_path();
+
 class Process {
  public:
   /// `line` is split at spaces, but for those in double quotes; no shell sees it.
@@ -47,6 +50,8 @@ class Process {
   ~Process();
 
   Outcome wait();
+  /// Or until the process has ended.
+  void wait_until(const std::function<bool()>& ready) const;
   /// Sends the signal once `ready` holds, and waits.
   Outcome signal_when(const std::function<bool()>& ready, int signal);
   Outcome signal_when_there_is(const fs::path& file, int signal);

@@ -28,6 +28,28 @@ TEST_F(Formats, PngEndsWithTheKnownChecksum) {
   EXPECT_THAT(encode_png(Picture({1, 1})), testing::EndsWith("IEND\xAE\x42\x60\x82"));
 }
 
+TEST_F(Formats, PngSaysThatItIsSrgbBeforeItsPixels) {
+  const std::string chunk("\0\0\0\1sRGB\0\xAE\xCE\x1C\xE9", 13);
+  for (const std::string& png : {encode_png(Picture({1, 1})), encode_png(Canvas({3, 4}, {{1, 1}, {1, 1}}))}) {
+    EXPECT_LT(png.find(chunk), png.find("IDAT"));
+  }
+}
+
+TEST_F(Formats, AFingerprintSurvivesWithAnyNames) {
+  const Fingerprint made{{{"-D a \"b\"", "c\nend\\"}}, {{"é.csv", "1"}}, {{"d/e f", "2"}}};
+  for (const std::string name : {"a.png", "a.exr"}) {
+    Canvas canvas({3, 4}, {{1, 1}, {2, 2}}, name == "a.exr" ? std::vector{Layer::Color} : std::vector<Layer>());
+    write_picture(canvas, name);
+    EXPECT_FALSE(read_fingerprint(name));
+    canvas.fingerprint = made.to_text();
+    write_picture(canvas, name);
+    const Fingerprint found = read_fingerprint(name).value();
+    EXPECT_EQ(std::tie(found.fields, found.files, found.frame_files),
+              std::tie(made.fields, made.files, made.frame_files));
+    EXPECT_TRUE(read_picture(name).region() == canvas.region());
+  }
+}
+
 TEST_F(Formats, ARegionKeepsItsPlace) {
   const Region region{{7, 20}, {5, 3}};
   write_picture(Canvas({30, 40}, region), "a.png");

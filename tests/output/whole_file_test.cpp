@@ -4,6 +4,7 @@
 
 #include <fcntl.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include <thread>
 
@@ -83,6 +84,30 @@ TEST_F(WholeFiles, WhatCannotBeWrittenIsKnownBeforehand) {
   }
   check_writable("fine.png");
   EXPECT_THAT(files(), ElementsAre("folder.png", "loop.png"));
+}
+
+TEST_F(WholeFiles, AnotherUsersFileInAStickyFolderIsKnownBeforehand) {
+  if (geteuid() != 0) GTEST_SKIP() << "only root can be two users";
+  put("theirs.png", "old");
+  fs::permissions("theirs.png", fs::perms{0666});
+  fs::permissions(".", fs::perms{01777});
+  constexpr uid_t nobody = 65534;
+  ASSERT_EQ(seteuid(nobody), 0);
+  EXPECT_THAT([] { check_writable("theirs.png"); }, ThrowsMessage<std::runtime_error>(HasSubstr("sticky folder")));
+  put("mine.png", "old");
+  EXPECT_NO_THROW(check_writable("mine.png"));
+  ASSERT_EQ(seteuid(0), 0);
+}
+
+TEST_F(WholeFiles, AFileThatCannotTakeItsNameIsKeptUnderAnother) {
+  {
+    WholeFile file("a.png");
+    file.write("new");
+    fs::create_directory("a.png");
+    EXPECT_THAT([&] { file.commit(); }, ThrowsMessage<std::runtime_error>(HasSubstr("kept as a-2.png")));
+  }
+  EXPECT_EQ(contents("a-2.png"), "new");
+  EXPECT_THAT(files(), ElementsAre("a-2.png", "a.png"));
 }
 
 TEST_F(WholeFiles, RacingWritersEachGetANewName) {

@@ -1,5 +1,6 @@
 #include "scene/json_writer.hpp"
 
+#include "scene/assets/resolver.hpp"
 #include "tests/scene/script_support.hpp"
 
 namespace isomarch {
@@ -39,7 +40,8 @@ TEST(JsonWriter, ATreeTenThousandDeepIsWrittenAndRead) {
 TEST(JsonWriter, RebasingKeepsTheImageInReach) {
   const auto image = [](const std::string& given, const char* scene, const char* output) {
     const TablePtr document = run_script("return { environment = { image = '" + given + "' } }").document;
-    return rebased(*document, scene, output)["environment"].table()["image"].text();
+    Resolver resolver(scene);
+    return rebased(*document, resolver, output)["environment"].table()["image"].text();
   };
   EXPECT_EQ(image("sky/a.hdr", "one/a.lua", "two/three/a.json"), "../../one/sky/a.hdr");
   EXPECT_EQ(image("a.hdr", "a.lua", "a.json"), "a.hdr");

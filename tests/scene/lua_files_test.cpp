@@ -1,3 +1,5 @@
+#include "scene/assets/resolver.hpp"
+#include "scene/scene.hpp"
 #include "tests/scene/script_support.hpp"
 
 #include <unistd.h>
@@ -19,6 +21,14 @@ class LuaFiles : public testing::Test {
     return folder / name;
   }
 
+  /// An image of one pixel, whose red is `red`.
+  fs::path write_sky(const fs::path& name, int red) const {
+    return write(name, "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 1\n" +
+                           std::string{static_cast<char>(red), '\x80', '\x80', '\x88'});
+  }
+
+  static int red_of(const ScenePtr& scene) { return static_cast<int>(scene->lighting.environment.image->pixels[0].r); }
+
   const fs::path root = fs::temp_directory_path() / ("isomarch-files-" + std::to_string(getpid()));
   const fs::path folder = root / "scène 1";
 };
@@ -33,8 +43,10 @@ TEST_F(LuaFiles, ReadsModulesAndDataBelowTheScene) {
       folder / "lib/two.lua",
       write("two.lua", "return 2"),
       write("box.json", R"({"type": "box", "size": [1, 2, 3]})")};
-  std::vector<fs::path> used;
-  const Value objects = (*read_source(expected[0], {.files_used = &used}).document)["objects"];
+  const Source source = read_source(expected[0]);
+  const Value objects = (*source.document)["objects"];
+  std::vector<fs::path> used{expected[0]};
+  for (const SceneInput& input : source.resolver->inputs()) used.push_back(input.path);
   EXPECT_EQ(objects[0].table()["radius"].number(), 3);
   EXPECT_EQ(objects[1].table()["size"].vec3(), Vec3(1, 2, 3));
   EXPECT_EQ(used, expected);
@@ -81,6 +93,51 @@ TEST_F(LuaFiles, NothingOutsideTheFolderIsRead) {
            "read_json '../scène 1 copy/secret.json'", "read_json 'link.json'", "read_csv 'up/secret.json'",
            "require '../secret'", "require 'up.secret'", "read_json 'link.json\\0.txt'"}) {
     expect_refusals({{script, "outside the scene's folder"}}, {}, folder / "a.lua");
+  }
+}
+
+TEST_F(LuaFiles, ALinkToNothingOutsideIsRefusedLikeAnyOther) {
+  fs::create_directories(folder);
+  fs::create_symlink(root / "none.json", folder / "dangling.json");
+  fs::create_symlink("loop.json", folder / "loop.json");
+  expect_refusals({{"read_json 'dangling.json'", "outside the scene's folder"}, {"read_json 'loop.json'", "loop"}}, {},
+                  folder / "a.lua");
+}
+
+TEST_F(LuaFiles, AnImageOutsideNeedsItsFolderAllowed) {
+  const fs::path sky = write_sky("../my maps/sky.hdr", 100);
+  fs::create_symlink(sky, folder / "link.hdr");
+  const std::string option = "add --allow-read '" + fs::canonical(sky).parent_path().string() + "'";
+  for (const std::string& name : std::vector<std::string>{"../my maps/sky.hdr", fs::canonical(sky), "link.hdr"}) {
+    for (const fs::path& scene : {write("a.lua", "return { environment = { image = '" + name + "' } }"),
+                                  write("a.json", R"({"environment": {"image": ")" + name + "\"}}")}) {
+      EXPECT_THAT([&] { load_scene(scene, {.allowed_folders = {root / "my"}}); },
+                  testing::ThrowsMessage<SceneError>(testing::EndsWith(option)));
+      EXPECT_EQ(red_of(load_scene(scene, {.allowed_folders = {root / "my maps/"}})), 100);
+    }
+  }
+}
+
+TEST_F(LuaFiles, AnAllowedLibraryFindsItsOwnFiles) {
+  write("../library/bolt.lua", "return sphere { radius = read_json('size.json') * require 'two' }");
+  write("../library/two.lua", "return 2");
+  write("../library/size.json", "3");
+  for (const std::string& name : {std::string("../library/bolt"), (root / "library/bolt").string()}) {
+    const Source source = read_source(write("a.lua", "return require '" + name + "'"), {.allowed_folders = {root}});
+    EXPECT_EQ((*source.document)["objects"][0].table()["radius"].number(), 6);
+  }
+}
+
+TEST_F(LuaFiles, AnImageIsBesideTheFileThatNamesItOrElseTheScene) {
+  write_sky("sky.hdr", 50);
+  write("lib/sky.lua", "return { image = 'sky.hdr' }");
+  write("lib/sky.json", R"({"image": "sky.hdr"})");
+  for (const std::string call : {"require 'lib.sky'", "read_json 'lib/sky.json'"}) {
+    const fs::path scene = write("a.lua", "return { environment = " + call + " }");
+    EXPECT_EQ(red_of(load_scene(scene)), 50) << call;
+    const fs::path beside = write_sky("lib/sky.hdr", 100);
+    EXPECT_EQ(red_of(load_scene(scene)), 100) << call;
+    fs::remove(beside);
   }
 }
 
