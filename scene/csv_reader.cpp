@@ -195,7 +195,7 @@ void check_header(const Row& header, const Place& place) {
 }  // namespace
 
 std::vector<std::string> parse_csv(std::string_view text, const std::string& file_name, const CsvOptions& options,
-                                   const std::function<void(const Value&)>& take) {
+                                   const std::function<void(const Value&, const Place&)>& take) {
   Place start{std::make_shared<std::string>(file_name), 1};
   std::optional<char> separator = options.separator;
   if (text.starts_with("sep=") && text.find_first_of("\r\n") == 5) {  // Excel's hint.
@@ -226,7 +226,7 @@ std::vector<std::string> parse_csv(std::string_view text, const std::string& fil
     if (header.cells.empty()) {
       List items(row.cells.size());
       std::ranges::transform(row.cells, items.begin(), value_of);
-      take(std::move(items));
+      take(std::move(items), place);
       continue;
     }
     if (row.cells.size() > header.cells.size()) {
@@ -239,7 +239,7 @@ std::vector<std::string> parse_csv(std::string_view text, const std::string& fil
     for (size_t i = 0; i < row.cells.size(); ++i) {
       if (!header.cells[i].empty()) table->members.push_back({header.cells[i], value_of(row.cells[i])});
     }
-    take(table);
+    take(table, place);
   }
   return header.cells;
 }

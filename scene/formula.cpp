@@ -1,6 +1,7 @@
 #include "scene/formula.hpp"
 
 #include "kernels/layout.h"
+#include "scene/printable.hpp"
 
 #include <fmt/core.h>
 
@@ -61,7 +62,7 @@ class Parser {
     if (text_.size() > limits::formula_characters)
       fail(fmt::format("longer than the limit of {} characters", limits::formula_characters));
     Term result = sum();
-    if (peek() != '\0') fail(fmt::format("expected an operator, got {}", quote(text_.substr(at_, 12))));
+    if (peek() != '\0') fail("expected an operator, got " + upcoming());
     return std::move(result.code);
   }
 
@@ -69,6 +70,8 @@ class Parser {
   [[noreturn]] void fail(const std::string& cause) const {
     throw SyntaxError(fmt::format("at character {}: {}", at_ + 1, cause));
   }
+
+  std::string upcoming() const { return at_ < text_.size() ? quote(start_of(text_.substr(at_), 12)) : "the end"; }
 
   char peek() {
     while (at_ < text_.size() && std::isspace(static_cast<unsigned char>(text_[at_])) != 0) ++at_;
@@ -167,7 +170,7 @@ class Parser {
       return constant(value);
     }
     while (at_ < text_.size() && in_name(text_[at_])) ++at_;
-    if (at_ == start) fail("expected a number, a name or \"(\"");
+    if (at_ == start) fail(R"(expected a number, a name or "(", got )" + upcoming());
     return named(text_.substr(start, at_ - start));
   }
 

@@ -1,5 +1,7 @@
 #include "scene/json_reader.hpp"
 
+#include "scene/printable.hpp"
+
 #include <fmt/core.h>
 #include <rapidjson/error/en.h>
 #include <rapidjson/reader.h>
@@ -94,9 +96,11 @@ Value parse_json(const std::string& text, const std::string& file_name) {
   const rapidjson::ParseResult result = rapidjson::Reader().Parse<flags>(stream, builder);
   if (result.IsError()) {
     const bool cut_short = result.Offset() >= text.size() && result.Code() != rapidjson::kParseErrorDocumentEmpty;
-    throw SceneError(builder.place_at(result.Offset()),
-                     fmt::format("not valid JSON: {}",
-                                 cut_short ? "The file ends too early." : rapidjson::GetParseError_En(result.Code())));
+    std::string cause = cut_short ? "The file ends too early." : rapidjson::GetParseError_En(result.Code());
+    const std::string_view rest = std::string_view(text).substr(std::min(result.Offset(), text.size()));
+    if (!rest.empty())
+      cause += " The text there is " + quote(start_of(rest.substr(0, rest.find_first_of("\r\n", 1)), 20));
+    throw SceneError(builder.place_at(result.Offset()), "not valid JSON: " + cause);
   }
   return builder.result();
 }

@@ -1,5 +1,6 @@
 #include "scene/validate.hpp"
 
+#include "scene/text_file.hpp"
 #include "scene/transform.hpp"
 
 #include <fmt/core.h>
@@ -24,6 +25,9 @@ struct Path {
   Path item(size_t at) const { return {this, place, {}, at, tables}; }
 };
 
+/// Lists are counted as the language of the file counts them.
+size_t first_index(const Place& place) { return place.file && extension_of(*place.file) == ".lua" ? 1 : 0; }
+
 std::string to_string(const Path& end) {
   constexpr int most_steps = 12;
   std::string text;
@@ -32,7 +36,7 @@ std::string to_string(const Path& end) {
     if (++steps > most_steps) return "..." + text;
     const bool is_item = step->parent != nullptr && step->key.data() == nullptr;
     if (is_item) {
-      text.insert(0, fmt::format("[{}]", step->index));
+      text.insert(0, fmt::format("[{}]", first_index(*step->place) + step->index));
     } else if (!step->key.empty()) {
       const std::string quoted = quote(step->key);
       text.insert(0, "." + quoted.substr(1, quoted.size() - 2));
@@ -57,7 +61,7 @@ std::string describe(const Value& value) {
 }
 
 [[noreturn]] void mismatch(const Value& value, const Form& form, const Path& path) {
-  const std::string hint = value.is_text() && form.label.empty() ? suggestion(value.text(), form.choices) : "";
+  const std::string hint = value.is_text() && form.label.empty() ? guess(value.text(), form.choices) : "";
   fail(path, fmt::format("expected {}, got {}{}", describe(form), describe(value), hint));
 }
 

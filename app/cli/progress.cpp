@@ -1,5 +1,7 @@
 #include "app/cli/progress.hpp"
 
+#include "scene/printable.hpp"
+
 #include <fmt/core.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
@@ -59,12 +61,12 @@ void ProgressDisplay::erase_bar() {
 
 void ProgressDisplay::news(const std::string& line) {
   erase_bar();
-  if (!quiet_) print(line + '\n');
+  if (!quiet_) print(printable_name(line) + '\n');
 }
 
 void ProgressDisplay::warning(const std::string& line) {
   erase_bar();
-  print("isomarch: " + line + '\n');
+  print("isomarch: " + printable(line) + '\n');
 }
 
 }  // namespace isomarch

@@ -1,5 +1,7 @@
 #include "app/viewer/window.hpp"
 
+#include "scene/printable.hpp"
+
 #include <GLFW/glfw3.h>
 #include <glad/gl.h>
 
@@ -81,7 +83,7 @@ void Window::resize(const glm::ivec2& size) {
 void Window::set_vsync(bool on) { glfwSwapInterval(on ? 1 : 0); }
 
 void Window::set_title(const std::string& title) {
-  if (std::exchange(title_, title) != title) glfwSetWindowTitle(window_, title.c_str());
+  if (std::exchange(title_, title) != title) glfwSetWindowTitle(window_, printable_name(title).c_str());
 }
 
 void Window::measure() {

@@ -106,7 +106,8 @@ class Converter {
       }
       std::ranges::sort(scattered);
     }
-    for (size_t i = 0; i < keys.items; ++i) {
+    // A collection may have emptied a weak table since its keys were counted.
+    for (size_t i = 0; i < (scattered.empty() ? keys.items : scattered.size()); ++i) {
       lua_rawgeti(state_, index, scattered.empty() ? static_cast<lua_Integer>(i + 1) : scattered[i]);
       visit(lua_gettop(state_));
       lua_pop(state_, 1);
@@ -156,7 +157,7 @@ class Converter {
   Value record(int index, const Keys& keys) {
     const size_t outer_bytes = list_bytes_;
     std::vector<Member> named = members(index, keys);
-    if (keys.items > 0) {
+    if (keys.items > 0 && !named.empty()) {
       if (std::ranges::count(named, "type", &Member::key) == 0) {
         refuse(fmt::format("this table mixes a list with keys such as {}; shapes go in objects = {{ ... }}",
                            quote(named.front().key)));

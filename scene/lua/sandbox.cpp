@@ -2,6 +2,7 @@
 // The time limit is a hook, which Lua does not call inside native code, finalizers or another hook.
 
 #include "scene/lua/library.hpp"
+#include "scene/printable.hpp"
 
 #include <fmt/core.h>
 
@@ -39,8 +40,7 @@ int missing_global(lua_State* state) {
     if (lua_rawget(state, 1) != LUA_TTABLE) continue;
     lua_pushvalue(state, 2);
     if (lua_rawget(state, -2) == LUA_TNIL) continue;
-    fail(state,
-         fmt::format("undefined variable {}{}", quote(name), suggestion(name, {fmt::format("{}.{}", library, name)})));
+    fail(state, fmt::format("undefined variable {}; did you mean \"{}.{}\"?", quote(name), library, name));
   }
   std::vector<std::string_view> names = locals_of_caller(state);
   names.emplace_back("time");
@@ -78,7 +78,7 @@ int print(lua_State* state) {
   for (int i = 1; i <= lua_gettop(state) && line.size() <= limits::printed_bytes; ++i) {
     hide_address(state, i);
     luaL_tolstring(state, i, nullptr);
-    line += (i > 1 ? "\t" : "") + printable(text_at(state, -1).substr(0, limits::printed_bytes));
+    line += (i > 1 ? "\t" : "") + printable(start_of(text_at(state, -1), limits::printed_bytes));
     lua_pop(state, 1);
   }
   printed += line.size() + 1;

@@ -1,6 +1,7 @@
 #include "scene/lua/script.hpp"
 
 #include "scene/lua/objects.hpp"
+#include "scene/printable.hpp"
 
 #include <fmt/core.h>
 
@@ -26,7 +27,9 @@ constexpr size_t allocation_overhead = 16;
 constexpr int hook_events = LUA_MASKCOUNT | LUA_MASKCALL;
 
 void check_hook(lua_State* state, lua_Debug* event) {
-  event->event == LUA_HOOKCOUNT ? Script::of(state).check(state) : Script::of(state).tick(state, 64);
+  Script& script = Script::of(state);
+  script.need(state, 0);
+  event->event == LUA_HOOKCOUNT ? script.check(state) : script.tick(state, 64);
 }
 
 int start(lua_State* state) {
@@ -34,6 +37,23 @@ int start(lua_State* state) {
   lua_settop(state, 0);
   (*body)(state);
   return 0;
+}
+
+/// How Lua's own messages name a chunk: by its end, if it is long.
+std::string short_name(std::string_view chunk_name) {
+  if (chunk_name.size() <= LUA_IDSIZE) return std::string(chunk_name.substr(1));
+  return fmt::format("...{}", chunk_name.substr(chunk_name.size() - (LUA_IDSIZE - sizeof("..."))));
+}
+
+/// Lua names a character that it cannot parse by its first byte, as in "near '<\194>'".
+std::string explained(std::string_view cause) {
+  constexpr std::string_view before_byte = R"(near '<\)";
+  const size_t at = cause.rfind(before_byte);
+  int byte = 0;
+  if (at != std::string_view::npos)
+    std::from_chars(cause.data() + at + before_byte.size(), cause.data() + cause.size(), byte);
+  return fmt::format("{}{}", cause,
+                     byte > 127 ? "; that is not ASCII, and may be a no-break space or a curly quote" : "");
 }
 
 /// Leaves out tables, which count themselves.
@@ -86,7 +106,7 @@ void* Script::allocate(void* self, void* block, size_t old_size, size_t size) {
   const size_t after = size + allocation_overhead;
   if (kind == LUA_TSTRING && !script.budget.admits_string(size)) return nullptr;
   // The interpreter itself is always granted, so that there is one to report the limit.
-  if (after > before && script.thread_ != nullptr && !script.budget.admits(after - before)) return nullptr;
+  if (after > before && script.thread_ != nullptr && !script.budget.grants(after - before)) return nullptr;
   auto* moved = static_cast<Birth*>(std::realloc(header, sizeof(Birth) + size));
   if (moved == nullptr) return nullptr;
   script.budget.lua_bytes += after - before;
@@ -141,8 +161,10 @@ void Script::check(lua_State* state) {
   lua_error(state);
 }
 
-void Script::need(lua_State* state, size_t bytes) {
-  if (!budget.admits(bytes)) check(state);
+void Script::weigh(lua_State* state, size_t bytes) {
+  if (budget.verdict().empty()) lua_gc(state, LUA_GCCOLLECT);
+  budget.judge_memory(bytes);
+  check(state);
 }
 
 TablePtr Script::keep(lua_State* state, std::vector<Member> members, Place place) {
@@ -183,6 +205,7 @@ void Script::push_error(lua_State* state, const std::exception& error) {
 }
 
 void Script::run(const std::function<void(lua_State*)>& body) {
+  budget.follow_this_thread();
   main_ = lua_newstate(allocate, this);
   if (main_ == nullptr) throw std::bad_alloc();
   *static_cast<Script**>(lua_getextraspace(main_)) = this;
@@ -191,25 +214,33 @@ void Script::run(const std::function<void(lua_State*)>& body) {
   lua_pushcfunction(thread_, guarded<start>);
   lua_pushlightuserdata(thread_, const_cast<void*>(static_cast<const void*>(&body)));
   int results = 0;
-  if (lua_resume(thread_, nullptr, 1, &results) != LUA_OK || !budget.verdict().empty()) report_failure();
+  const int status = lua_resume(thread_, nullptr, 1, &results);
+  budget.settle_refusal();
+  if (status != LUA_OK || !budget.verdict().empty()) report_failure();
+}
+
+SceneError Script::raised_error() const {
+  const Place place = here(thread_);
+  if (lua_type(thread_, -1) != LUA_TSTRING) return {place, "the script raised an error with no message"};
+  const std::string_view whole = text_at(thread_, -1);
+  if (last_error_ && whole.ends_with(last_error_->what())) return *last_error_;
+  const std::string_view message = start_of(whole, 2000);
+  // Lua starts most messages with "name:line: ", and the user needs the whole path.
+  for (const File& file : files_) {
+    const std::string prefix = short_name(file.chunk_name) + ":";
+    if (!message.starts_with(prefix)) continue;
+    int line = 0;
+    const char* end = message.data() + message.size();
+    const std::string_view rest(std::from_chars(message.data() + prefix.size(), end, line).ptr, end);
+    if (rest.starts_with(": ")) return {{file.path, line}, explained(rest.substr(2))};
+  }
+  return {place, std::string(message)};
 }
 
 void Script::report_failure() {
-  const Place place = stopped_at_.value_or(here(thread_));
-  if (!budget.verdict().empty()) throw SceneError(place, budget.verdict());
-  if (lua_type(thread_, -1) != LUA_TSTRING) throw SceneError(place, "the script raised an error with no message");
-  const std::string_view whole = text_at(thread_, -1);
-  if (last_error_ && whole.ends_with(last_error_->what())) throw SceneError(*last_error_);
-  const std::string message = printable(whole.substr(0, 2000));
-  // Lua starts most messages with "name:line: ", and the user needs the whole path.
-  for (const File& file : files_) {
-    const std::string prefix = file.chunk_name.substr(1) + ":";
-    if (!message.starts_with(prefix)) continue;
-    int line = 0;
-    const std::string_view rest = std::from_chars(&message[prefix.size()], &message[message.size()], line).ptr;
-    if (rest.starts_with(": ")) throw SceneError({file.path, line}, std::string(rest.substr(2)));
-  }
-  throw SceneError(place, message);
+  if (!budget.verdict().empty()) throw SceneError(stopped_at_.value_or(here(thread_)), budget.verdict());
+  const SceneError error = raised_error();
+  throw error.with_note(csv_rows.blame(thread_, error.what()));
 }
 
 void fail(lua_State* state, const std::string& cause) { throw SceneError(Script::of(state).here(state), cause); }
@@ -236,15 +267,10 @@ std::string nearest_key(lua_State* state, int index, std::string_view word, std:
     Script::of(state).tick(state);
     if (lua_type(state, -2) == LUA_TSTRING) names.push_back(text_at(state, -2));
   }
+  std::erase(names, "");
   std::ranges::sort(names);
+  names.erase(std::unique(names.begin(), names.end()), names.end());
   return suggestion(word, names);
-}
-
-std::string printable(std::string_view text) {
-  std::string shown(text);
-  std::ranges::replace_if(
-      shown, [](unsigned char c) { return c < ' ' && c != '\n' && c != '\t'; }, '?');
-  return shown;
 }
 
 }  // namespace isomarch::lua

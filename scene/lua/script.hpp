@@ -3,6 +3,7 @@
 // One evaluation of a script. Lua is linked in its C++ build, so its errors unwind the stack as exceptions do.
 
 #include "scene/lua/budget.hpp"
+#include "scene/lua/csv_rows.hpp"
 
 #include <lua.hpp>
 
@@ -39,8 +40,10 @@ class Script {
   void tick(lua_State* state, size_t work = 1) {
     if ((ticks_ += work) > 4096) check(state);
   }
-  /// Stops the script unless `bytes` more would fit.
-  void need(lua_State* state, size_t bytes);
+  /// Stops the script unless `bytes` more would fit beside its live memory. It may collect the garbage to find out.
+  void need(lua_State* state, size_t bytes) {
+    if (budget.is_in_doubt(bytes)) weigh(state, bytes);
+  }
   /// Shares a table, whose memory counts against the budget for as long as it lives.
   TablePtr keep(lua_State* state, std::vector<Member> members, Place place);
   /// Destroys `object`, the userdata made last, when Lua frees it. A `__gc` would take twice as long.
@@ -52,6 +55,7 @@ class Script {
   const ReadOptions& options;
   Budget budget;
   Source source;
+  CsvRows csv_rows;
   size_t printed_bytes = 0;
 
  private:
@@ -64,6 +68,9 @@ class Script {
   static void* allocate(void* self, void* block, size_t old_size, size_t size);
   static const Birth& birth(lua_State* state, int index);
   Birth locate(lua_State* state) const;
+  void weigh(lua_State* state, size_t bytes);
+  /// The error on top of the stack, with its place.
+  SceneError raised_error() const;
   [[noreturn]] void report_failure();
 
   std::vector<File> files_;
@@ -102,8 +109,5 @@ inline int call_original(lua_State* state) { return lua_tocfunction(state, lua_u
 
 /// The `suggestion` for `word` from the keys of the table at `index`.
 std::string nearest_key(lua_State* state, int index, std::string_view word, std::vector<std::string_view> names = {});
-
-/// Without the control characters that could drive a terminal.
-std::string printable(std::string_view text);
 
 }  // namespace isomarch::lua

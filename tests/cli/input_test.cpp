@@ -82,14 +82,14 @@ TEST_F(Input, EachMistakeGetsOneLineWithItsPlaceAndLeavesTheOutputAlone) {
       {"a.lua", "return box { size = -1 }", "a.lua:1: box.size: expected a number above 0, got -1"},
       {"a.lua", "return box {}:scale(0)", "a.lua:1: scale: must not be zero"},
       {"a.lua", "return box { matrix = {{1,0,0,0},{1,0,0,0},{0,0,1,0}} }", "a.lua:1: box.matrix: is singular"},
-      {"a.lua", "return box { position = { 0, 1e300, 0 } }", "a.lua:1: box.position[1]: 1e+300 is beyond the limit"},
+      {"a.lua", "return box { position = { 0, 1e300, 0 } }", "a.lua:1: box.position[2]: 1e+300 is beyond the limit"},
       {"a.lua", "return box { size = 0 / 0 }", "a.lua:1: box.size: expected a finite number"},
       {"a.json", R"({"type": "box", "size": 1e999})", "a.json:1: "},
       {"a.lua", "return { camera = { position = { 0, 0, 0 } } }", "camera.position: must differ from target"},
       {"a.lua", "return { version = 2, novelty = box {} }", "a.lua:1: the scene has format version 2"},
       {"a.json", R"({"environment": {"image": "sky.hdr"}})", "a.json:1: environment.image: cannot read sky.hdr"},
       {"a.json", R"({"environment": {"image": "skies\noon.hdr"}})", R"(write "/" between folders)"},
-      {"a.json", R"({"environment": {"image": "a.json"}})", "must end in .hdr or .exr"},
+      {"a.json", R"({"environment": {"image": "a.json"}})", "it is not an OpenEXR, Radiance, PNG or JPEG picture"},
   };
   put("a.png", "earlier");
   for (const auto& [name, text, message] : mistakes) {
@@ -101,6 +101,20 @@ TEST_F(Input, EachMistakeGetsOneLineWithItsPlaceAndLeavesTheOutputAlone) {
   }
   EXPECT_EQ(contents("a.png"), "earlier");
   EXPECT_THAT(outputs(), ElementsAre("a.png"));
+}
+
+TEST_F(Input, NoNameReachesTheTerminalAsControlCodes) {
+  const std::string name = "é\x1b[2J\u009b\u200f";
+  put(name + ".lua", "return sphere { name = '" + name + "' }");
+  for (const std::string& line : {"check " + name + ".lua", "check " + name + ".json", "export -o - " + name + ".lua",
+                                  "render still.lua -o " + name + ".png", "render still.lua -o " + name + "/a.png",
+                                  "check still.lua -D " + name + "=1", "assemble -o a.png " + name + ".exr",
+                                  "bench --size 8x8 " + name + ".lua", "bench --json --size 8x8 " + name + ".lua"}) {
+    const Outcome outcome = run("isomarch " + line);
+    const std::string shown = outcome.out + outcome.err;
+    EXPECT_THAT(shown, HasSubstr(R"([2J\u009b\u200f)")) << line;
+    for (const char* code : {"\x1b", "\u009b", "\u200f"}) EXPECT_THAT(shown, Not(HasSubstr(code))) << line;
+  }
 }
 
 TEST_F(Input, WhatIsNoFileIsRefused) {

@@ -51,6 +51,7 @@ TEST(Json, ErrorsNameThePlaceAndTheCause) {
       {R"j({"type": "formula", "expression": "x + sinn(y)"})j", R"(at character 5: unknown name "sinn")"},
       {R"({"type": "array", "count": 1000, "children": [{"type": "box"}]})", "the limit is"},
       {R"({"objects": [)", "ends too early"},
+      {R"({"type": "sphere", "radius": NaN})", R"(The text there is "NaN}")"},
       {"", "empty"},
       {"[1, 2]", "expected a scene or a single node"},
       {std::string(1'000'000, '['), "nested deeper than the limit"},

@@ -1,4 +1,7 @@
+#include "scene/lua/budget.hpp"
 #include "tests/scene/script_support.hpp"
+
+#include <thread>
 
 namespace isomarch {
 namespace {
@@ -12,7 +15,7 @@ TEST(LuaSandbox, NothingReachesOutside) {
   expect_refusals({{"\x1bLuaT", "attempt to load a binary chunk"},
                    {"return require 'os'", "cannot read \"os.lua\""},
                    {"setmetatable({}, { __gc = function() while true do end end })", "__gc is not available"},
-                   {"error('\\27[2J')", "?[2J"}});
+                   {"error('\\27[2J')", R"(\x1b[2J)"}});
 }
 
 TEST(LuaSandbox, EndlessWorkIsStopped) {
@@ -46,7 +49,7 @@ TEST(LuaSandbox, EndlessWorkIsStopped) {
            "table.concat(setmetatable({}, { __index = table.concat }), '', 1, 1 << 60)",
            "local t = {} for i = 1, 60 do t = { t, t } end return t",
        }) {
-    expect_refusals({{helpers + script, "time limit of 0.02 s"}}, {.limits = {.seconds = 0.02}});
+    expect_refusals({{helpers + script, "time limit of 0.02 s; --script-time"}}, {.limits = {.seconds = 0.02}});
   }
   expect_refusals({{"\nwhile true do end", "dir/a.lua:2: "}}, {.limits = {.seconds = 0.02}});
   expect_passes("assert((''):rep(1 << 60) == '' and not ('a'):rep(4e6):find(('a'):rep(2e6) .. 'b', 1, true))");
@@ -65,6 +68,19 @@ TEST(LuaSandboxDeathTest, AScriptThatStallsTheCollectorIsAbandoned) {
     std::_Exit(0);
   };
   EXPECT_EXIT(report(), testing::ExitedWithCode(0), "time limit");
+}
+
+TEST(LuaSandbox, OnlyTheScriptsOwnProcessorTimeCounts) {
+  const ReadOptions options{.limits = {.seconds = 0.05}};
+  lua::Budget budget(options);
+  std::jthread([&] {
+    budget.follow_this_thread();
+    std::this_thread::sleep_for(std::chrono::milliseconds(100));
+    EXPECT_FALSE(budget.exhausted());
+    while (!budget.exhausted()) {
+    }
+    EXPECT_GE(lua::ThreadClock::of_this_thread().seconds(), 0.05);
+  }).join();
 }
 
 TEST(LuaSandbox, CanBeCancelled) {
@@ -90,6 +106,23 @@ TEST(LuaSandbox, RunawayMemoryIsStopped) {
     expect_refusals({{"\n" + script, "memory limit"}, {"\n" + script, "dir/a.lua:2: "}}, small);
   }
   expect_passes(outline + "for i = 1, 100 do polygon { points = points } end", small);  // Garbage is given back.
+}
+
+TEST(LuaSandbox, OnlyLiveMemoryCounts) {
+  const std::string live = "local live = {} for i = 1, 48 do live[i] = ('x'):rep(1 << 20) end ";
+  const ReadOptions options{.limits = {.bytes = 64 << 20}};
+  for (const char* garbage : {
+           "for i = 1, 5e5 do local t = { i, i, i } end",
+           "for i = 1, 30 do local s = ('y'):rep(4e6) end",
+           "local s = ('y'):rep(2e6) for i = 1, 200 do local t = s .. s end",
+           "local p = {} for i = 1, 2000 do p[i] = { i, i % 7 } end for i = 1, 300 do polygon { points = p } end",
+           "local t = {} for i = 1, 5e4 do t[i] = i end for i = 1, 20 do table.sort(t) end",
+       }) {
+    expect_passes(live + garbage, options);
+  }
+  expect_refusals({{live + live, "memory limit of 64 MB; --script-memory"},
+                   {live + "pcall(function() " + live + "end) return {}", "memory limit"}},
+                  options);
 }
 
 TEST(LuaSandbox, VastOrCyclicScenesAreRefused) {
@@ -145,8 +178,8 @@ TEST(LuaSandbox, TheLibraryStillWorks) {
 
 TEST(LuaSandbox, PrintGoesToStandardError) {
   testing::internal::CaptureStderr();
-  expect_passes("print(1.5, vec3(1), box {}, {}, '\\27')");
-  EXPECT_EQ(testing::internal::GetCapturedStderr(), "1.5\tvec3(1, 1, 1)\tbox\ttable\t?\n");
+  expect_passes("print(1.5, vec3(1), box {}, {}, '\\27é\\u{9b}')");
+  EXPECT_EQ(testing::internal::GetCapturedStderr(), "1.5\tvec3(1, 1, 1)\tbox\ttable\t\\x1bé\\u009b\n");
 }
 
 }  // namespace
