@@ -4,7 +4,7 @@
 #include <fstream>
 
 void isomarch::fuzz(const std::string& input) {
-  const char* name = input.starts_with("#?") ? "input.hdr" : "input.exr";
+  const char* name = "input";
   std::ofstream(name, std::ios::binary) << input;
   // The last image is kept while the file's size and time stay, and runs follow faster than the clock ticks.
   static int runs = 0;
