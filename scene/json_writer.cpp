@@ -3,6 +3,7 @@
 #include "scene/assets/resolver.hpp"
 #include "scene/deep_stack.hpp"
 #include "scene/limits.hpp"
+#include "scene/printable.hpp"
 
 #include <fmt/format.h>
 #include <rapidjson/writer.h>
@@ -71,7 +72,7 @@ class Writer {
   void write_text(const std::string& raw) {
     escaped_.Clear();
     rapidjson::Writer(escaped_).String(raw.data(), static_cast<unsigned>(raw.size()));
-    text.append(escaped_.GetString(), escaped_.GetSize());
+    text += printable_json({escaped_.GetString(), escaped_.GetSize()});
   }  // NOLINT(clang-analyzer-unix.Malloc): the buffer keeps what it reallocates.
 
   /// Indenting stops, or a deep tree would take quadratic room.

@@ -1,6 +1,7 @@
 #include "app/cli/commands.hpp"
 #include "app/cli/open_device.hpp"
 #include "scene/clock.hpp"
+#include "scene/printable.hpp"
 
 #include <fmt/core.h>
 #include <rapidjson/prettywriter.h>
@@ -93,12 +94,12 @@ int bench_command(const Options& options, bool json) {
     const Measurement& result = results.emplace_back(measure(renderer, path, options));
     if (!json) {
       fmt::print("{:9.3f} {:9.3f} {:9.3f} {:9.1f}  {} ({}, {}×{})\n", result.build_ms, result.trace_ms, result.frame_ms,
-                 static_cast<double>(result.device_bytes) / 1e6, result.scene,
+                 static_cast<double>(result.device_bytes) / 1e6, printable_name(result.scene),
                  mode_names.at(static_cast<size_t>(result.settings.mode)), result.settings.size.x,
                  result.settings.size.y);
     }
   }
-  if (json) fmt::print("{}\n", to_json(results, device.info.name));
+  if (json) fmt::print("{}\n", printable_json(to_json(results, device.info.name)));
   return 0;
 }
 

@@ -1,5 +1,6 @@
 #include "app/cli/commands.hpp"
 #include "app/output/canvas.hpp"
+#include "scene/printable.hpp"
 
 #include <fmt/core.h>
 
@@ -23,7 +24,8 @@ int check_command(const Options& options) {
       const ScenePtr scene = load_scene(path, options.read);
       check_size(*scene, path);
       const size_t shapes = scene->geometry.origins.size();
-      if (!options.quiet) fmt::print(stderr, "{}: valid, {} shape{}\n", path.string(), shapes, shapes == 1 ? "" : "s");
+      const std::string name = printable_name(path.string());
+      if (!options.quiet) fmt::print(stderr, "{}: valid, {} shape{}\n", name, shapes, shapes == 1 ? "" : "s");
     } catch (const SceneError& error) {
       fmt::print(stderr, "{}\n", error.what());
       status = 1;

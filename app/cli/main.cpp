@@ -1,6 +1,7 @@
 #include "app/cli/commands.hpp"
 #include "app/cli/values.hpp"
 #include "app/render/opencl.hpp"
+#include "scene/printable.hpp"
 
 #include <fmt/format.h>
 #include <malloc.h>
@@ -281,7 +282,7 @@ int main(int argc, char** argv) {
       throw std::system_error(errno, std::generic_category(), "cannot write to standard output");
     return status;
   } catch (const std::exception& error) {
-    std::fprintf(stderr, "isomarch: %s\n", isomarch::explain(error).c_str());
+    std::fprintf(stderr, "isomarch: %s\n", isomarch::printable(isomarch::explain(error)).c_str());
     return dynamic_cast<const isomarch::UsageError*>(&error) != nullptr ? 2 : 1;
   }
 }

@@ -29,7 +29,6 @@ SceneFile::SceneFile(std::filesystem::path path, ReadOptions options)
   options_.cache = std::make_shared<AssetCache>(AssetCache::Edits::Ignore);
   first_ = load_scene(path_, options_);
   options_.ignore_stale_defines = true;  // A script may declare a param at some times only.
-  options_.limits.seconds *= 4;          // It has passed the limit alone; from now on it shares the cores.
 
   fingerprint_.fields["scene"] = fmt::format("{:08x}", checksum_of(text_));
   if (!first_->source.uses_time) text_ = std::string();

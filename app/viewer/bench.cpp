@@ -3,6 +3,7 @@
 #include "app/output/whole_file.hpp"
 #include "app/viewer/navigation.hpp"
 #include "app/viewer/viewer.hpp"
+#include "scene/printable.hpp"
 #include "scene/text_file.hpp"
 
 #include <fmt/core.h>
@@ -157,8 +158,8 @@ void run_viewer_bench(ViewerOptions options) {
   state.window.resize(Vec2(state.options.size) / state.window.pixels_per_unit());
   state.window.show();
   settle(viewer);
-  fmt::print("scene    {}\ndevice   {}\ndisplay  {}\n", state.scene_name(), state.options.device.info.name,
-             display_text(state.frame));
+  fmt::print("scene    {}\ndevice   {}\ndisplay  {}\n", printable_name(state.scene_name()),
+             state.options.device.info.name, display_text(state.frame));
   fmt::print("orbit    {}\n", time_orbit(viewer));
   fmt::print("slider   {}\n", time_slider(viewer));
   fmt::print("save     {}\n", time_saving(viewer));

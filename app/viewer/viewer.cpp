@@ -1,6 +1,7 @@
 #include "app/viewer/viewer.hpp"
 
 #include "app/viewer/navigation.hpp"
+#include "scene/printable.hpp"
 
 #include <fmt/core.h>
 
@@ -108,7 +109,7 @@ void Viewer::take_click(const ClickResult& result) {
 }
 
 void Viewer::report(const Notice& notice) const {
-  if (notice.is_error || !state_.options.quiet) fmt::print(stderr, "{}\n", notice.text);
+  if (notice.is_error || !state_.options.quiet) fmt::print(stderr, "{}\n", printable(notice.text));
 }
 
 std::string Viewer::activity() const {

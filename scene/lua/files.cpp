@@ -143,8 +143,8 @@ int read_csv(lua_State* state) {
   const int row_metatable = lua_gettop(state);
   lua_newtable(state);
   lua_Integer rows = 0;
-  const std::vector<std::string> columns = parse_csv(*text, file.path.string(), options, [&](const Value& row) {
-    push_value(state, row);
+  const auto columns = parse_csv(*text, file.path.string(), options, [&](const Value& row, const Place& place) {
+    Script::of(state).csv_rows.push(state, row, place);
     lua_pushvalue(state, row_metatable);
     lua_setmetatable(state, -2);
     lua_rawseti(state, -2, ++rows);

@@ -39,6 +39,8 @@ struct Job {
   std::filesystem::path path;
   ReadOptions options;
   std::atomic<bool> cancel = false;
+  /// The caller's own count of the script's time.
+  Budget watch{options};
 };
 
 }  // namespace
@@ -51,18 +53,20 @@ Source evaluate(const std::string& text, const std::filesystem::path& path, cons
   job->options.cancel = &job->cancel;
   std::packaged_task<Source()> task([job] {
     Source source;
-    with_deep_stack([&] { source = run(job->text, job->path, job->options); });
+    with_deep_stack([&] {
+      job->watch.follow_this_thread();
+      source = run(job->text, job->path, job->options);
+    });
     return source;
   });
   std::future<Source> result = task.get_future();
-  Budget budget(options);
   std::thread(std::move(task)).detach();
 
   constexpr auto step = 10ms;
   for (auto grace = 1000ms; result.wait_for(step) != std::future_status::ready;) {
     if (options.cancel != nullptr && *options.cancel) job->cancel = true;
-    if (budget.exhausted() && (grace -= step) <= 0ms) {
-      throw SceneError({std::make_shared<std::string>(path.string())}, budget.verdict());
+    if (job->watch.exhausted() && (grace -= step) <= 0ms) {
+      throw SceneError({std::make_shared<std::string>(path.string())}, job->watch.verdict());
     }
   }
   return result.get();
