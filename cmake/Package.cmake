@@ -24,7 +24,7 @@ install(FILES ${from}/isomarch.desktop DESTINATION ${CMAKE_INSTALL_DATADIR}/appl
 install(FILES ${from}/isomarch.svg DESTINATION ${CMAKE_INSTALL_DATADIR}/icons/hicolor/scalable/apps)
 
 install(DIRECTORY docs TYPE DOC)
-install(FILES README.md TYPE DOC)
+install(FILES README.md CHANGELOG.md TYPE DOC)
 install(FILES ${from}/copyright TYPE DOC)
 # The manual's links and commands use the checkout's paths.
 install_link(${docs}/assets ${data})

@@ -35,15 +35,15 @@ enum {
 typedef struct {
   float4 background;       // w: what exposure multiplies by
   float4 anchor_shift;     // From the anchor of the film's first scene, which its positions keep, to the present one's.
+  float4 floor_plane;      // With FRAME_FLOOR: its normal, and its height along that.
   int origin_x, origin_y;  // Of the film within the whole picture.
   int width, height;       // Of the film.
   uint flags;
   uint samples;  // In the finished picture.
   uint bounces;
   uint seed;
-  uint glass_levels;   // Pairs of grids after the first, for rays within glass.
-  float floor_height;  // With FRAME_FLOOR.
-  uint padding[2];
+  uint glass_levels;  // Pairs of grids after the first, for rays within glass.
+  uint padding[3];
 } Frame;
 
 enum { LIGHT_SUN, LIGHT_POINT, LIGHT_AREA, LIGHT_SHAPE };
@@ -67,9 +67,9 @@ typedef struct {
 
 /// Lamps lie in this order: the suns, and then the others as the leaves of their tree do.
 typedef struct {
-  float4 sky;     // w: the cosine of the image's rotation
-  float4 ground;  // w: its sine
-  float4 mean;    // Of the environment over all directions.
+  float4 sky, ground;
+  float4 axes[3];  // Those of the sky and the image, whose Y is up.
+  float4 mean;     // Of the environment over all directions.
   uint suns, lamps;
   uint image_width, image_height;
   uint table_width, table_height;  // Of the table by which the image is sampled.

@@ -14,6 +14,8 @@
 // A shape does `accumulator = min or max(accumulator, ±shape(p))`. OPEN stacks the accumulator and starts an empty one,
 // and CLOSE joins that to the stacked one as a shape would be. Negations and offsets are pushed down to the shapes, so
 // `a - (b + c)` is `min a, OPEN, max -b, max -c, CLOSE max`, and an empty negated group is -FAR.
+// A cutter that is much the deeper operand goes first, so that groups do not pile up: `a - b` is then
+// `RESTART, max -b, OPEN, min a, SWAP, CLOSE max`.
 // Leaving out a word whose box a point misses never moves the surface there.
 #ifndef ISOMARCH_LAYOUT_H
 #define ISOMARCH_LAYOUT_H
@@ -24,14 +26,19 @@ BEGIN_PORTABLE
 
 enum { ROW_MATRIX = -5, ROW_LOW = -2, ROW_HIGH = -1 };
 
+/// The parameters of a shape in doubles, in rows of four doubles: centre and rounding, a matrix, and the shape's own.
+enum { DOUBLES_CENTRE = 0, DOUBLES_MATRIX = 1, DOUBLES_PARAMETERS = 4 };
+
 enum {
   KIND_OPEN,         // With WORD_WARP it moves the point too. Row 1: (WARP_*, parameters).
   KIND_CLOSE,        // Shares its OPEN's record, as PAINT does.
+  KIND_RESTART,      // Makes an empty accumulator that of a group with this word's sign.
+  KIND_SWAP,         // Exchanges the accumulator with the stacked one. A CLOSE follows.
   KIND_PAINT,        // Closes a region, which changes only the material.
   KIND_DISPLACE,     // Adds to the accumulator. Row 1: (row of the expression, scale of the point, of the result,
                      // the largest result).
   KIND_FORMULA,      // A shape. Row 1: likewise.
-  KIND_FIRST_SHAPE,  // The files of kernels/shapes follow, in the order of their names.
+  KIND_FIRST_SHAPE,  // The files of kernels/shapes follow, in the order of their names, and then again in doubles.
   KIND_BITS = 6,
 };
 
@@ -44,7 +51,7 @@ enum {
   WORD_CUT = 1 << 5,        // An operand, other than the first, of a difference or an intersection.
   WORD_INTERSECT = 1 << 6,  // Of the latter.
   /// A hard joint whose k is just large enough to leave no skin where faces coincide: between a part and its cutter,
-  /// two cutters, or two pieces of glass.
+  /// two cutters, or two pieces of glass. It grows with the distance from the anchor, as rounding errors do.
   WORD_SEAM = 1 << 7,
   WORD_WARP = 1 << 8,
   WORD_REGION = 1 << 9,      // Part of a paint region, which marching skips.
@@ -124,6 +131,15 @@ FUNCTION uint float_as_row(float stored) { return as_uint(stored) & 0x3fffffffu;
 FUNCTION uint word_kind(uint2 word) { return word.x & ((1u << KIND_BITS) - 1u); }
 FUNCTION uint word_row(uint2 word) { return word.x >> KIND_BITS; }
 FUNCTION float word_blend(uint2 word) { return as_float(word.y & ~(uint)WORD_FLAGS); }
+
+/// A seam's k for each unit of the numbers that its operands are computed from. Where faces coincide, it lifts the
+/// value to k/4: several times their rounding error.
+#define SEAM_WIDTH 0x1p-18f
+
+/// The k of a word's joint at a point.
+FUNCTION float joint_width(uint2 word, float3 p) {
+  return word_blend(word) + ((word.y & WORD_SEAM) != 0 ? SEAM_WIDTH * max3(fabs(p)) : 0.0f);
+}
 
 END_PORTABLE
 

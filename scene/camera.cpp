@@ -1,5 +1,7 @@
 #include "scene/camera.hpp"
 
+#include "scene/axes.hpp"
+
 #include <cmath>
 
 namespace isomarch {
@@ -37,9 +39,12 @@ Camera fit(Camera camera, const Box& bounds, double aspect) {
   return camera;
 }
 
-Camera read_camera(const Table& table, const Box& bounds, double aspect) {
+bool frames_itself(const Table& document) { return section(document, Family::Camera).find("position") == nullptr; }
+
+Camera read_camera(const Table& document, const Box& bounds, double aspect) {
+  const Table table = section(document, Family::Camera);
   const auto optional = [&](const char* key) { return table[key].is_null() ? 0 : table[key].number(); };
-  Camera camera{.up = table["up"].vec3(),
+  Camera camera{.up = table["up"].is_null() ? scene_upright(document)[1] : table["up"].vec3(),
                 .fov = table["fov"].number(),
                 .orthographic = table["projection"].text() == "orthographic",
                 .aperture = table["aperture"].number(),
@@ -51,7 +56,8 @@ Camera read_camera(const Table& table, const Box& bounds, double aspect) {
   } else {
     if (target == nullptr && bounds.finite()) camera.target = bounds.centre();
     // From the front right and a little above. Any distance will do that is not lost in rounding.
-    camera.position = camera.target + Vec3(0.55, 0.45, 1) * std::max(1.0, length(camera.target));
+    camera.position =
+        camera.target + studio_upright(document) * Vec3(0.55, 0.45, 1) * std::max(1.0, length(camera.target));
     camera = fit(camera, bounds, aspect);
     // Far enough back that the lowest rays of a taller view still start above the floor.
     if (camera.orthographic)

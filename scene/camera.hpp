@@ -19,6 +19,7 @@ struct Camera {
   double distance() const { return length(target - position); }
   /// The height of what the picture shows at this depth.
   double height_at(double depth) const;
+  double target_height() const { return height_at(distance()); }
 };
 
 /// Unit vectors. Where the view runs along `up`, +X is to the right.
@@ -32,7 +33,9 @@ inline Basis basis_of(const Camera& camera) { return basis_of(camera.target - ca
 /// Keeps the camera's direction and target, and moves it until `bounds` fills a picture of this width over height.
 Camera fit(Camera camera, const Box& bounds, double aspect);
 
-/// The camera that a validated `camera` table describes. Without a position it frames `bounds`.
-Camera read_camera(const Table& table, const Box& bounds, double aspect);
+/// Its camera has no position.
+bool frames_itself(const Table& document);
+/// A document's camera. Without a position it frames `bounds`.
+Camera read_camera(const Table& document, const Box& bounds, double aspect);
 
 }  // namespace isomarch

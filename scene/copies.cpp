@@ -1,6 +1,6 @@
 #include "scene/copies.hpp"
 
-#include "scene/schema.hpp"
+#include "scene/axes.hpp"
 
 namespace isomarch {
 
@@ -14,7 +14,7 @@ std::vector<Transform> copy_placements(const Table& node) {
       for (size_t i = 0, count = copies.size(); i < count; ++i) copies.push_back(scaling(flip) * copies[i]);
     }
   } else if (node.type->name == "radial") {
-    const Vec3 axis = node.type->family == Family::Profile ? Vec3(0, 0, 1) : Vec3(0, 1, 0);
+    const Vec3 axis = node.type->family == Family::Profile ? Vec3(0, 0, 1) : turn_to_axis(node)[1];
     const int count = node["count"].integer();
     for (int i = 0; i < count; ++i) copies.push_back(rotation(axis * (360.0 * i / count)));
   } else if (node.type->name == "array") {

@@ -3,9 +3,11 @@
 // A scene's objects as the device takes them: see kernels/layout.h.
 
 #include "scene/shapes.hpp"
+#include "scene/viewpoint.hpp"
 
 #include <compare>
 #include <cstdint>
+#include <optional>
 
 namespace isomarch {
 
@@ -15,16 +17,22 @@ struct Tape {
   Words words;
   /// The part of space that is worth dividing into cells; may be empty.
   Box grid;
-  /// How many words' boxes hold a point of `grid`, on average.
-  double crowding = 0;
+  /// Over the words' boxes within `grid`: the sums of x + y + z, of xy + yz + zx and of xyz, for their sides.
+  double edges = 0, faces = 0, volume = 0;
   /// The words that matter outside `grid`: endless shapes, and a few that are far larger than the rest.
   Words outer;
   /// Where a dense cluster lies in a far larger scene, `grid` holds the cluster alone, and this holds one tape of the
   /// `outer` words with a coarser grid of its own.
   std::vector<Tape> surroundings;
+
+  /// How many words' boxes hold a point of `grid`, on average.
+  double crowding() const;
+  /// About how many words the cubes of this side hold together, if each holds those whose boxes meet it.
+  double words_in_cubes(double side) const;
 };
 
-/// What the kernels must be compiled with. It follows the kinds of node and the keys in use, never their numbers.
+/// What the kernels must be compiled with. It follows the kinds of node and the keys in use, never their numbers, but
+/// for the kinds in doubles and for `surroundings`.
 struct Features {
   std::uint64_t kinds = 0;       // A bit for each KIND_* and shape.
   std::uint32_t warps = 0;       // For each WARP_*.
@@ -33,7 +41,7 @@ struct Features {
   bool chamfer = false;
   bool patterns = false;
   bool corners = false;
-  bool surroundings = false;  // The one exception, for scenes of thousands of shapes.
+  bool surroundings = false;
 
   auto operator<=>(const Features&) const = default;
 };
@@ -58,6 +66,10 @@ struct Emitter {
 struct Geometry {
   /// The device's origin. Records, tapes and emitters are relative to it, so that floats keep their precision.
   Vec3 anchor{0};
+  Viewpoint viewpoint;
+  bool uses_doubles = false;
+  /// For the user, if the viewpoint asks for more precision than there is.
+  std::string warning;
   Rows records;
   Tape tape;
   /// A union erases what lies inside glass, so rays in there also trace these: the tape without its outer glass, if it
@@ -78,7 +90,7 @@ struct Geometry {
   const Origin* origin_of(unsigned row) const;
 };
 
-/// Throws a SceneError for an unknown material or a scene past a limit.
-Geometry encode_geometry(const Table& document);
+/// By default for the document's own camera. Throws a SceneError for an unknown material or a scene past a limit.
+Geometry encode_geometry(const Table& document, std::optional<Viewpoint> viewpoint = {});
 
 }  // namespace isomarch

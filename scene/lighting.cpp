@@ -1,42 +1,49 @@
 #include "scene/lighting.hpp"
 
 #include "scene/assets/resolver.hpp"
+#include "scene/axes.hpp"
 #include "scene/environment_image.hpp"
-#include "scene/schema.hpp"
+#include "scene/transform.hpp"
 
 namespace isomarch {
 namespace {
 
-Light read_light(const Table& table) {
+Light read_light(const Table& table, const Mat3& upright) {
+  const auto vector = [&](const char* key) {
+    return table.find(key) != nullptr ? table[key].vec3() : upright * table[key].vec3();
+  };
   Light light{.color = table["color"].color() * table["intensity"].number()};
   if (table.type->name == "sun") {
-    light.direction = normalize(table["direction"].vec3());
+    light.direction = normalize(vector("direction"));
     light.radius = glm::radians(table["angle"].number()) / 2;
     return light;
   }
-  light.position = table["position"].vec3();
+  light.position = vector("position");
   if (table.type->name == "point") {
     light.kind = Light::Kind::Point;
     light.radius = table["radius"].number();
   } else {
     light.kind = Light::Kind::Area;
-    light.direction = normalize(table["target"].vec3() - light.position);
+    if (vector("target") == light.position) throw SceneError(table.place, "area.target: must differ from position");
+    light.direction = normalize(vector("target") - light.position);
+    light.up = upright[1];
     light.size = table["size"].vec2();
   }
   return light;
 }
 
 /// A warm key from the upper left of the automatic camera, a cool fill from its right and a rim from behind.
-void light_studio(Lighting& lighting, double intensity) {
+void light_studio(Lighting& lighting, double intensity, const Mat3& upright) {
   const auto softbox = [&](const Vec3& direction, const Vec3& color, double degrees) {
     lighting.lights.push_back(
-        {.color = color * intensity, .direction = normalize(direction), .radius = glm::radians(degrees)});
+        {.color = color * intensity, .direction = upright * normalize(direction), .radius = glm::radians(degrees)});
   };
   softbox({-0.6, 0.85, 0.5}, {0.92, 0.86, 0.78}, 14);
   softbox({1.0, 0.1, 0.35}, {0.09, 0.11, 0.14}, 20);
   softbox({0.3, 0.55, -1.0}, {0.36, 0.38, 0.42}, 12);
   lighting.environment.sky = Vec3(0.25, 0.27, 0.32) * intensity;
   lighting.environment.ground = Vec3(0.15, 0.155, 0.175) * intensity;
+  lighting.environment.turn = upright;
   lighting.studio = true;
 }
 
@@ -51,17 +58,19 @@ std::shared_ptr<const EnvironmentImage> load_image(const SceneInput& file, const
 
 Lighting read_lighting(const Table& document, Resolver& resolver) {
   Lighting lighting;
-  for (const Value& light : document["lights"].items()) lighting.lights.push_back(read_light(light.table()));
+  const Mat3 upright = scene_upright(document);
+  for (const Value& light : document["lights"].items()) lighting.lights.push_back(read_light(light.table(), upright));
 
   const Table table = section(document, Family::Environment);
   Environment& environment = lighting.environment;
+  environment.turn = upright;
   const double intensity = table["intensity"].number();
   const Value* color = table.find("color");
   const Value* sky = table.find("sky");
   const Value* ground = table.find("ground");
   if (const Value* image = table.find("image")) {
     environment.image = load_image(resolver.search(image->text(), table.place), table.place, resolver);
-    environment.rotation = glm::radians(table["rotation"].number());
+    environment.turn *= rotation({0, table["rotation"].number(), 0}).linear;
     environment.sky = environment.ground = Vec3(intensity);
   } else if (color != nullptr) {
     environment.sky = environment.ground = color->color() * intensity;
@@ -69,7 +78,7 @@ Lighting read_lighting(const Table& document, Resolver& resolver) {
     if (sky != nullptr) environment.sky = sky->color() * intensity;
     if (ground != nullptr) environment.ground = ground->color() * intensity;
   } else if (lighting.lights.empty()) {
-    light_studio(lighting, intensity);
+    light_studio(lighting, intensity, studio_upright(document));
   }
   if (const Value* background = table.find("background")) {
     environment.transparent = background->is_text() && background->text() == "transparent";

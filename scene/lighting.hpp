@@ -19,6 +19,7 @@ struct Light {
   /// A sun's angular radius in radians, or a point light's radius.
   double radius = 0;
   Vec2 size{0};
+  Vec3 up{0, 1, 0};  // Towards the top of an area light.
 };
 
 /// Linear RGB, rows from the top.
@@ -33,7 +34,8 @@ struct Environment {
   Vec3 sky{0};
   Vec3 ground{0};
   std::shared_ptr<const EnvironmentImage> image;
-  double rotation = 0;  // Radians
+  /// Takes the sky and the image, which have +Y up, into the scene.
+  Mat3 turn{1};
   bool transparent = false;
   std::optional<Vec3> background;
 };

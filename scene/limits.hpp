@@ -27,6 +27,8 @@ constexpr size_t csv_columns = 16'384;  // As many as a spreadsheet has.
 constexpr size_t string_bytes = size_t{16} << 20;
 constexpr size_t printed_bytes = size_t{1} << 20;
 constexpr size_t script_files = 1024;
+/// That one evaluation reads or looks for. Each is remembered, and a script could make up names without end.
+constexpr size_t files = 100'000;
 constexpr size_t parameters = 1000;
 constexpr size_t parameter_name = 100;
 constexpr int environment_width = 16'384;
@@ -36,5 +38,7 @@ constexpr size_t picture_pixels = 500'000'000;
 constexpr int frames = 1'000'000;
 /// The largest number in a scene, and the inverse of the smallest scale.
 constexpr double magnitude = 1e12;
+/// The longest length that floats span without errors that show, in heights of the view. Past it there is a warning.
+constexpr double precision = 4096;
 
 }  // namespace isomarch::limits

@@ -15,7 +15,7 @@
 
 namespace isomarch {
 
-// The host works in doubles, and rounds to floats only after it has moved the scene to the origin.
+// The host works in doubles, and rounds to floats only after it has moved the scene to its anchor.
 using Vec2 = glm::dvec2;
 using Vec3 = glm::dvec3;
 using Mat3 = glm::dmat3;
@@ -48,6 +48,10 @@ inline Box hull(const Box& a, const Box& b) { return {glm::min(a.low, b.low), gl
 
 inline bool contains(const Box& outer, const Box& inner) {
   return all(lessThanEqual(outer.low, inner.low)) && all(lessThanEqual(inner.high, outer.high));
+}
+
+inline double distance(const Box& box, const Vec3& point) {
+  return length(max(max(box.low - point, point - box.high), 0.0));
 }
 
 inline Box overlap(const Box& a, const Box& b) {

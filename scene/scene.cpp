@@ -18,11 +18,7 @@ RenderSettings read_settings(const Table& table) {
 
 }  // namespace
 
-Camera Scene::camera(double aspect) const {
-  return read_camera(section(*source.document, Family::Camera), framing, aspect);
-}
-
-bool Scene::frames_itself() const { return section(*source.document, Family::Camera).find("position") == nullptr; }
+Camera Scene::camera(double aspect) const { return read_camera(*source.document, framing, aspect); }
 
 std::shared_ptr<Scene> make_scene(Source source) {
   auto scene = std::make_shared<Scene>();
@@ -45,7 +41,7 @@ ScenePtr load_scene(const std::filesystem::path& path, const ReadOptions& option
   const auto scene = make_scene(read_source(path, options));
   if (framing != nullptr) {
     scene->framing = *framing;
-  } else if (scene->frames_itself() && scene->source.uses_time && options.time != 0) {
+  } else if (frames_itself(*scene->source.document) && scene->source.uses_time && options.time != 0) {
     ReadOptions at_start = options;
     at_start.time = 0;
     at_start.resolver = scene->source.resolver;

@@ -49,8 +49,6 @@ struct Scene {
   Box framing;
 
   Camera camera(double aspect) const;
-  /// Its camera has no position.
-  bool frames_itself() const;
 };
 
 using ScenePtr = std::shared_ptr<const Scene>;

@@ -1,5 +1,6 @@
 #include "scene/schema.hpp"
 
+#include "scene/axes.hpp"
 #include "scene/formula.hpp"
 #include "scene/shapes.hpp"
 #include "scene/transform.hpp"
@@ -40,6 +41,8 @@ std::vector<Type> shared_types(Family family) {
            : text({"x", "y", "z", "xy", "xz", "yz", "xyz", "yx", "zx", "zy", "xzy", "yxz", "yzx", "zxy", "zyx"});
   Form any_axes = axes;
   any_axes.label = flat ? R"("x", "y" or "xy")" : R"(one or more of "x", "y" and "z", such as "xz")";
+  std::vector<Key> circle{parts, {"count", integer(1, limits::shapes), 6, "Copies in the full circle."}};
+  if (!flat) circle.push_back(axis_key());
   return {
       {"union", "All of its children.", joint, check_joint},
       {"intersection", "What its children have in common.", joint, check_joint},
@@ -55,7 +58,7 @@ std::vector<Type> shared_types(Family family) {
        .copies = mirror_copies},
       {.name = "radial",
        .help = flat ? "Copies turned about Z." : "Copies turned about Y.",
-       .keys = {parts, {"count", integer(1, limits::shapes), 6, "Copies in the full circle."}},
+       .keys = circle,
        .copies = [](const Table& node) { return node["count"].number(); }},
   };
 }
@@ -78,9 +81,10 @@ std::vector<Type> node_types() {
                    {required("profile", object(Family::Profile), "The outline."),
                     {"depth", positive(), 1, "It spans ±depth/2."},
                     {"round", number(0), 0, "The radius of the front and back rims."}}});
-  types.push_back({"revolve",
-                   "A 2D profile, drawn in XY, turned about Y.",
-                   {required("profile", object(Family::Profile), "The outline; x is the distance from the axis.")}});
+  types.push_back(
+      {"revolve",
+       "A 2D profile, drawn in XY, turned about Y.",
+       {required("profile", object(Family::Profile), "The outline; x is the distance from the axis."), axis_key()}});
   types.push_back(tube_type());
   types.push_back(formula_type());
   std::ranges::move(shared_types(Family::Node), std::back_inserter(types));
@@ -96,7 +100,9 @@ std::vector<Type> node_types() {
           {"tile",
            "Copies without end. The children may span up to four spacings; an endless child is cut to one period.",
            {parts, {"spacing", per_axis(number(0)), Vec3(2, 0, 2), "From one copy to the next; 0 makes none."}}},
-          {"twist", "Turns each slice about Y.", {parts, {"rate", number(), 90, "Degrees for each unit of height."}}},
+          {"twist",
+           "Turns each slice about Y.",
+           {parts, {"rate", number(), 90, "Degrees for each unit of height."}, axis_key()}},
           {"bend",
            "Wraps the X axis on a circle about (0, radius, 0).",
            {parts, {"radius", number(), 1, "Of the circle; a negative one bends down."}},
@@ -182,7 +188,8 @@ Complaint check_sun(const Table& sun) {
 }
 
 Complaint check_area(const Table& light) {
-  if (light["position"].vec3() == light["target"].vec3()) return {"target", "must differ from position"};
+  const Value* position = light.find("position");  // Its default depends on the document.
+  if (position != nullptr && position->vec3() == light["target"].vec3()) return {"target", "must differ from position"};
   return {};
 }
 
@@ -255,7 +262,7 @@ Type material_type() {
 }
 
 Complaint check_camera(const Table& camera) {
-  if (camera["up"].vec3() == Vec3(0)) return {"up", "must not be zero"};
+  if (const Value* up = camera.find("up"); up != nullptr && up->vec3() == Vec3(0)) return {"up", "must not be zero"};
   const Value* position = camera.find("position");
   const Value* target = camera.find("target");
   if (position != nullptr && position->vec3() == (target != nullptr ? target->vec3() : Vec3(0))) {
@@ -269,7 +276,7 @@ Type camera_type() {
           "Where the picture is taken from.",
           {{"position", vector(), {}, "Without it, the camera frames the bounded objects as they are at time 0."},
            {"target", vector(), {}, "What it looks at: by default the origin, or the middle of what it frames."},
-           {"up", vector(), Vec3(0, 1, 0), "Points up in the picture."},
+           {"up", vector(), {}, "Points up in the picture; by default the document's `up`."},
            {"fov", positive(179), 40, "The vertical field of view, in degrees."},
            {"projection", text({"perspective", "orthographic"}), "perspective", "How rays leave the camera."},
            {"height", positive(), {}, "Of an orthographic view; by default what `fov` shows at the target."},
@@ -293,8 +300,11 @@ Type environment_type() {
           {{"color", color(), {}, "Uniform light."},
            {"sky", color(), {}, "Light from straight above, fading to `ground`."},
            {"ground", color(), {}, "Light from straight below."},
-           {"image", text(), {}, "An equirectangular .hdr or .exr file."},
-           {"rotation", number(), 0, "Turns the image about Y, in degrees."},
+           {"image",
+            text(),
+            {},
+            "An equirectangular OpenEXR, Radiance (.hdr), PNG or JPEG picture, or an OpenEXR cube map."},
+           {"rotation", number(), 0, "Turns the image about the axis that is up, in degrees."},
            {"intensity", number(0), 1, "Multiplies the light."},
            {"background",
             either({text({"transparent"}), color()}),
@@ -331,6 +341,11 @@ Type document_type() {
           "A scene. A single node is a document too.",
           {{"version", integer(1, limits::format_version), 1, "Of the format."},
            {"$schema", text(), {}, "For editors; ignored."},
+           {"up", text({"y", "z"}), "y",
+            "Turns the sky, the studio, the viewer's views and the defaults of the camera, lights and planes; shapes "
+            "keep their own axes. Without it, the studio and the viewer follow the axis nearest to `camera.up`, "
+            "unless the camera looks along Y."},
+           {"units", text({"mm", "cm", "m", "in"}), {}, "What a length of 1 is. It changes no picture."},
            {"objects", list(object(Family::Node)), List{}, "Joined by a hard union."},
            {"materials", map(object(Family::Material)), {}, "Materials that nodes name."},
            {"camera", object(Family::Camera), {}, "The view."},

@@ -22,6 +22,26 @@ bool Packer::on_axis(const Vec3& a, const Vec3& b) const {
          std::max(std::abs((*to_axis)(a).x), std::abs((*to_axis)(b).x)) <= 1e-9 * scale * length(b - a);
 }
 
+double Packer::lay_out(const Table& node) {
+  turn = turn_to_axis(node);
+  if (node.find("from") == nullptr) return node["height"].number();
+  const Vec3 span = node["to"].vec3() - node["from"].vec3();
+  origin = node["from"].vec3() + span / 2.0;
+  turn = turn_to(normalize(span));
+  return length(span);
+}
+
+Complaint check_ends(const Table& node) {
+  const Value* from = node.find("from");
+  const Value* to = node.find("to");
+  if (from == nullptr && to == nullptr) return {};
+  if (from == nullptr || to == nullptr) return {from != nullptr ? "from" : "to", "give both from and to"};
+  for (const char* key : {"height", "axis"}) {
+    if (node.find(key) != nullptr) return {key, "give from and to, or height and axis, not both"};
+  }
+  return from->vec3() == to->vec3() ? Complaint{"to", "the two ends must differ"} : Complaint{};
+}
+
 const std::vector<Shape>& shapes() {
   static const std::vector<Shape> all = [] {
     unsigned kind = device::KIND_FIRST_SHAPE;
@@ -31,6 +51,8 @@ const std::vector<Shape>& shapes() {
   }();
   return all;
 }
+
+unsigned Shape::kind_in_doubles() const { return kind + shapes().size(); }
 
 std::vector<Type> shape_types(Family family) {
 #define TYPE(name) name##_type(),

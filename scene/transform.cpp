@@ -80,6 +80,11 @@ Transform rotation(const Vec3& degrees) {
                     Mat3(1, 0, 0, 0, x[0], x[1], 0, -x[1], x[0])};
 }
 
+Vec3 nearest_repeat(const Transform& frame, const Vec3& period, const Vec3& point) {
+  const Vec3 repeats = round(inverse(frame.linear) * (point - frame.shift) / period);
+  return mix(Vec3(0), repeats * period, lessThan(abs(repeats), Vec3(infinity)));
+}
+
 Transform placement(const Table& node) {
   if (node.type->family == Family::Profile) {
     return translation({node["position"].vec2(), 0}) * rotation({0, 0, node["rotation"].number()});

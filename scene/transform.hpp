@@ -27,6 +27,9 @@ Transform scaling(const Vec3& factors);
 /// About fixed X, then Y, then Z.
 Transform rotation(const Vec3& degrees);
 
+/// The multiple of `period`, in the frame's own axes, that lies nearest to an outer point. A period of 0 gives 0.
+Vec3 nearest_repeat(const Transform& frame, const Vec3& period, const Vec3& point);
+
 /// The `scale`, `rotation` and `position`, or the `matrix`, of a validated node or 2D profile.
 Transform placement(const Table& node);
 

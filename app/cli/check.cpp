@@ -23,6 +23,7 @@ int check_command(const Options& options) {
     try {
       const ScenePtr scene = load_scene(path, options.read);
       check_size(*scene, path);
+      if (!scene->geometry.warning.empty()) fmt::print(stderr, "{}\n", printable(scene->geometry.warning));
       const size_t shapes = scene->geometry.origins.size();
       const std::string name = printable_name(path.string());
       if (!options.quiet) fmt::print(stderr, "{}: valid, {} shape{}\n", name, shapes, shapes == 1 ? "" : "s");

@@ -8,6 +8,7 @@ namespace isomarch {
 namespace {
 
 std::atomic<bool> interrupted = false;
+std::atomic<bool> has_work = false;
 std::atomic<int> first_signal = 0;
 
 void wait_for_signals(sigset_t signals) {
@@ -16,6 +17,10 @@ void wait_for_signals(sigset_t signals) {
   sigwait(&signals, &number);
   first_signal = number;
   interrupted = true;
+  std::thread([] {
+    std::this_thread::sleep_for(1s);
+    if (!has_work) die_of_interruption();
+  }).detach();
   // Wrappers such as `timeout` pass one signal on twice.
   const auto earliest_repeat = std::chrono::steady_clock::now() + 500ms;
   while (sigwait(&signals, &number) == 0) {
@@ -38,6 +43,8 @@ const std::atomic<bool>& catch_interruptions() {
   std::thread(wait_for_signals, signals).detach();
   return interrupted;
 }
+
+void have_work_to_save() { has_work = true; }
 
 void die_of_interruption() {
   sigset_t signals;

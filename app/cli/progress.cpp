@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace isomarch {
 namespace {
@@ -34,22 +35,44 @@ std::string with_bar(double fraction, const std::string& text) {
 
 ProgressDisplay::ProgressDisplay(bool quiet) : quiet_(quiet), on_terminal_(isatty(STDERR_FILENO) != 0) {}
 
+Renderer& ProgressDisplay::follow(Renderer& renderer, const std::atomic<bool>* cancel) {
+  renderer.watch_builds([this, cancel](int step, double fraction) {
+    show_build(step, fraction);
+    return cancel == nullptr || !*cancel;
+  });
+  renderer.on_warning([this](const std::string& text) {
+    if (!std::exchange(warned_, true)) warning(text);
+  });
+  return renderer;
+}
+
+void ProgressDisplay::show_build(int step, double fraction) {
+  constexpr double noticeable = 0.5;
+  if (std::exchange(build_progress_, step + fraction) >= step + fraction) build_start_ = Clock::now();
+  const double elapsed = seconds_since(build_start_);
+  if (elapsed < noticeable || !is_due(elapsed)) return;
+  draw(fraction, fmt::format("Building cells, step {}: {:.0f}%", step, std::floor(100 * fraction)));
+}
+
 void ProgressDisplay::show(double frames_done, size_t frames) {
-  using Seconds = std::chrono::duration<double>;
   const double fraction = frames_done / static_cast<double>(frames);
-  const Clock::time_point now = Clock::now();
   if (!first_fraction_) {
     first_fraction_ = fraction;
-    start_ = shown_ = now;
+    start_ = shown_ = Clock::now();
   }
-  const double elapsed = Seconds(now - start_).count();
-  const double interval = on_terminal_ ? 0.1 : std::clamp(elapsed / 4, 1.0, 60.0);
-  if (quiet_ || fraction <= *first_fraction_ || Seconds(now - shown_).count() < interval) return;
-  shown_ = now;
-
+  const double elapsed = seconds_since(start_);
+  if (fraction <= *first_fraction_ || !is_due(elapsed)) return;
   const std::string count = frames > 1 ? fmt::format(", {:.0f} of {} frames", std::floor(frames_done), frames) : "";
-  const std::string text = fmt::format("{:.0f}%{}, {} left", std::floor(100 * fraction), count,
-                                       clock_time(elapsed * (1 - fraction) / (fraction - *first_fraction_)));
+  draw(fraction, fmt::format("{:.0f}%{}, {} left", std::floor(100 * fraction), count,
+                             clock_time(elapsed * (1 - fraction) / (fraction - *first_fraction_))));
+}
+
+bool ProgressDisplay::is_due(double elapsed) const {
+  return !quiet_ && seconds_since(shown_) >= (on_terminal_ ? 0.1 : std::clamp(elapsed / 4, 1.0, 60.0));
+}
+
+void ProgressDisplay::draw(double fraction, const std::string& text) {
+  shown_ = Clock::now();
   print(on_terminal_ ? fmt::format("\r{}\033[K", with_bar(fraction, text)) : text + '\n');
   bar_is_up_ = on_terminal_;
 }

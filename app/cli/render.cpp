@@ -4,6 +4,7 @@
 #include "app/cli/progress.hpp"
 #include "app/output/names.hpp"
 #include "app/output/whole_file.hpp"
+#include "scene/printable.hpp"
 
 #include <fmt/core.h>
 #include <malloc.h>
@@ -27,7 +28,7 @@ int fingerprint_command(const Options& options, const RenderOptions& rendering) 
   if (!job.frames.empty()) {
     fingerprint.fields["--frames"] = fmt::format("{}..{}", job.frames.front().number, job.frames.back().number);
   }
-  fmt::print("{}\n", fingerprint.to_text());
+  fmt::print("{}\n", printable(fingerprint.to_text()));
   return 0;
 }
 
@@ -44,11 +45,16 @@ void render_command(const Options& options, const RenderOptions& rendering) {
     const Job job = rendering.plan(options, scene);
     if (job.frames.empty()) display.news("No frame falls to this shard");
     if (job.frames.size() > 1) keep_freed_frames();
-    const JobHost host{.renderer = std::bind_front(&PendingRenderer::get, &renderer),
-                       .on_progress = std::bind_front(&ProgressDisplay::show, &display),
-                       .on_news = std::bind_front(&ProgressDisplay::news, &display),
-                       .on_warning = std::bind_front(&ProgressDisplay::warning, &display),
-                       .cancel = interrupted};
+    const JobHost host{
+        .renderer = [&](size_t lane) -> Renderer& { return display.follow(renderer.get(lane), &interrupted); },
+        .on_progress =
+            [&](double done, size_t total) {
+              if (done > 0) have_work_to_save();
+              display.show(done, total);
+            },
+        .on_news = std::bind_front(&ProgressDisplay::news, &display),
+        .on_warning = std::bind_front(&ProgressDisplay::warning, &display),
+        .cancel = interrupted};
     // The files are safe, and closing a GPU's driver in good order takes longer than a small render.
     if (run_job(scene, job, host)) std::quick_exit(0);
   } catch (const SceneError&) {

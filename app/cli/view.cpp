@@ -25,9 +25,9 @@ void render_without_display(const Options& options, const NoDisplay& cause) {
   Renderer renderer = open_renderer(options);
   renderer.set_scene(scene);
   ProgressDisplay progress(options.quiet);
-  const auto written =
-      render_still(renderer, Shot::of(*scene, options.override(scene->settings)), picture_name(options.scene()),
-                   {.replace_nothing = true, .on_progress = [&](double done) { progress.show(done, 1); }});
+  const auto written = render_still(
+      progress.follow(renderer), Shot::of(*scene, options.override(scene->settings)), picture_name(options.scene()),
+      {.replace_nothing = true, .on_progress = [&](double done) { progress.show(done, 1); }});
   progress.news("Wrote " + absolute(written.value()).string());
 }
 

@@ -18,8 +18,9 @@ struct Header {
   std::uint32_t checksum;  // Of all but the signature, with 0 here.
   double seconds;
   std::uint64_t film_bytes;
+  glm::ivec2 tiles;
 };
-static_assert(sizeof(Header) == 40, "padding would make the checksum arbitrary");
+static_assert(sizeof(Header) == 48, "padding would make the checksum arbitrary");
 
 template <class Item>
 std::string_view text_of(std::span<Item> items) {
@@ -68,8 +69,14 @@ void Checkpoint::save(const Fingerprint& fingerprint, Exposure* exposure) const 
   const Exposure::State state = exposure != nullptr ? exposure->state() : Exposure::State();
   const std::span<char> canvas = exposure != nullptr ? exposure->canvas_before(state.tile) : std::span<char>();
   std::vector<std::byte> film = exposure != nullptr ? exposure->save_film() : std::vector<std::byte>();
-  Header header{text.size(),   state.tile, state.progress.samples, state.progress.rows_ahead, 0,
-                state.seconds, film.size()};
+  Header header{text.size(),
+                state.tile,
+                state.progress.samples,
+                state.progress.rows_ahead,
+                0,
+                state.seconds,
+                film.size(),
+                exposure != nullptr ? exposure->tiles() : glm::ivec2(0)};
   header.checksum = checksum_of_all(header, text, canvas, film);
   WholeFile file(path_);
   for (const auto part :
@@ -88,6 +95,7 @@ Fingerprint Checkpoint::fingerprint() const {
 void Checkpoint::load(Exposure& exposure) const {
   Opened opened(path_);
   const Header& header = opened.header;
+  if (header.tiles != exposure.tiles()) throw Unusable("was made on a device with less or more memory");
   const std::span<char> canvas = exposure.canvas_before(header.tile);
   std::vector<std::byte> film(header.film_bytes);
   opened.file.read(canvas.data(), std::ssize(canvas)).read(reinterpret_cast<char*>(film.data()), std::ssize(film));

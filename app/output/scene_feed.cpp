@@ -1,22 +1,12 @@
 #include "app/output/scene_feed.hpp"
 
 #include "app/output/cores.hpp"
+#include "app/render/stride.hpp"
 
 #include <fmt/core.h>
 
-#include <numbers>
-#include <numeric>
-
 namespace isomarch {
 namespace {
-
-/// Steps of this size visit each of `count` slots once, and any run of them is evenly spread. So a pixel that stops
-/// early has still seen the whole movement.
-size_t golden_stride(size_t count) {
-  size_t stride = std::lround(static_cast<double>(count) / std::numbers::phi);
-  while (std::gcd(stride, count) != 1) ++stride;
-  return stride;
-}
 
 /// One scene for each core, unless that many would take much memory.
 size_t lookahead_for(const Scene& scene) {
@@ -38,6 +28,7 @@ SceneFeed::SceneFeed(const SceneFile& file, std::vector<double> times, int sampl
       stride_(golden_stride(moments_)),
       lookahead_(lookahead_for(*file.first())) {}
 
+// A pixel that stops early has still seen the whole movement.
 double SceneFeed::time_of(size_t step) const {
   const size_t slot = step % moments_ * stride_ % moments_;
   return times_[step / moments_] + open_seconds_ * static_cast<double>(slot) / static_cast<double>(moments_);

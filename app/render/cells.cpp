@@ -1,6 +1,9 @@
 #include "app/render/cells.hpp"
 
+#include "app/render/pacer.hpp"
+#include "app/render/stride.hpp"
 #include "kernels/layout.h"
+#include "scene/clock.hpp"
 
 #include <cmath>
 #include <cstddef>
@@ -30,7 +33,7 @@ Grid shape_grid(const Tape& tape) {
   const auto useful =
       static_cast<double>(std::clamp<size_t>(512 * words, 32'768, std::clamp<size_t>(4 * words, 262'144, 4'194'304)));
   // Where thousands of shapes overlap, more cells would only repeat the same long tape.
-  const double wanted = std::clamp(3e7 / (tape.crowding + 1), 512.0, useful);
+  const double wanted = std::clamp(3e7 / (tape.crowding() + 1), 512.0, useful);
   const double magnitude = largest(max(abs(box.low), abs(box.high)));
   double side = std::max({largest(box.size()) / 512, 0x1p-12 * magnitude, 1 / limits::magnitude});
   const auto counts = [&] { return 4.0 * ceil((box.size() / side + 0.25) / 4.0); };
@@ -42,6 +45,11 @@ Grid shape_grid(const Tape& tape) {
 }
 
 }  // namespace
+
+double Cells::Plan::words_in(const Level& level) const {
+  const auto whole_tapes = static_cast<double>(cube_count(level) * tape->words.size());
+  return level.spans == 0 ? whole_tapes : std::min(tape->words_in_cubes(level.side * grid.corner.w), whole_tapes);
+}
 
 Cells::Plan Cells::plan(const Tape& tape, unsigned& pool_words) const {
   const auto take = [&](size_t words) { return std::exchange(pool_words, pool_words + words); };
@@ -107,21 +115,26 @@ void Cells::build(const Geometry& geometry, Programs& programs) {
   }
   std::vector<Grid> grids;
   size_t cells = 0;
-  for (const Plan& planned : plans) cells += cell_count(grids.emplace_back(planned.grid));
+  double binned_words = 0;
+  for (const Plan& planned : plans) {
+    cells += cell_count(grids.emplace_back(planned.grid));
+    for (size_t i = 1; i < planned.levels.size(); ++i) binned_words += planned.words_in(planned.levels[i]);
+  }
   grids_.upload(device_, grids);
   if (cells > 0) load_kernels(geometry.features, programs);
 
-  const size_t most_pool =
-      std::min<size_t>(device_.info.handle.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>(), device_.info.memory / 2) /
-      word_bytes;
+  const size_t most_pool = std::min(device_.info.largest_buffer, device_.info.memory / 2) / word_bytes;
   const size_t most_words =
       std::min(options_.most_tape_bytes / word_bytes, std::max<size_t>(most_pool, fixed_words) - fixed_words);
-  size_t words = cells == 0 ? 0 : std::max(tape_words_ + tape_words_ / 8, 2 * cells + 16 * geometry.tape.words.size());
+  const size_t most_nodes = device_.info.largest_buffer / 4 / sizeof(Node);
+  const size_t guess = 2 * cells + std::max(16 * geometry.tape.words.size(), static_cast<size_t>(2 * binned_words));
+  size_t words = cells == 0 ? 0 : std::max(tape_words_ + tape_words_ / 8, guess);
   size_t nodes = std::max(node_count_ + node_count_ / 8, cells / 16);
   build_milliseconds_ = 0;
+  paced_steps_ = 0;
   for (;;) {
     pool_.reserve(device_, (fixed_words + std::min(words, most_words)) * word_bytes);
-    nodes_.reserve(device_, nodes * sizeof(Node));
+    nodes_.reserve(device_, std::min(nodes, most_nodes) * sizeof(Node));
     const Allotment given{fixed_words,
                           static_cast<uint>(std::min(pool_.bytes() / word_bytes, fixed_words + most_words)), 0,
                           static_cast<uint>(nodes_.bytes() / sizeof(Node))};
@@ -129,7 +142,8 @@ void Cells::build(const Geometry& geometry, Programs& programs) {
     tape_words_ = wanted.words - fixed_words;
     node_count_ = wanted.nodes;
     const bool pool_full = wanted.words > given.word_capacity;
-    if (pool_full ? given.word_capacity == fixed_words + most_words : wanted.nodes <= given.node_capacity) break;
+    const bool wants_nodes = wanted.nodes > given.node_capacity && given.node_capacity < most_nodes;
+    if (pool_full ? given.word_capacity == fixed_words + most_words : !wants_nodes) break;
     // What overflows hides what it would have led to, so the count is only a lower bound.
     if (pool_full) words = std::min<size_t>(tape_words_ + tape_words_ / 2, 8 * (given.word_capacity - fixed_words));
     nodes = std::max(nodes, node_count_ + node_count_ / 2);
@@ -156,38 +170,43 @@ Allotment Cells::fill(const std::vector<Plan>& plans, Allotment allotment) {
     for (DeviceBuffer& scratch : scratch_) scratch.reserve(device_, scratch_bytes);
 
     first_event_ = {};
-    for (size_t i = 0; i + 1 < plan.levels.size(); ++i) bin(plan.grid, plan.levels[i], plan.levels[i + 1]);
-    prune(plan, -1, cube_count(plan.levels.back()));
+    double words = plan.words_in(plan.levels[0]);
+    double room = 1.0 * allotment.word_capacity - allotment.words;
+    for (size_t i = 1; i < plan.levels.size(); ++i) {
+      bin(plan.grid, plan.levels[i - 1], plan.levels[i], words);
+      room -= plan.words_in(plan.levels[i]);
+      words = room > 0 ? plan.words_in(plan.levels[i]) : words * +CHILDREN;  // Else each has its parent's tape.
+    }
+    prune(plan, -1, cube_count(plan.levels.back()), words);
     find_skips(plan.grid);
     // Each round splits the nodes that the last one queued.
-    for (uint done = allotment.nodes;;) {
+    for (Allotment before = allotment;; before = allotment) {
       device_.queue.enqueueReadBuffer(allotment_.get(), CL_TRUE, 0, sizeof allotment, &allotment);
       const uint queued = std::min(allotment.nodes, allotment.node_capacity);
-      if (queued <= done || allotment.words > allotment.word_capacity) break;
-      prune(plan, static_cast<int>(done), queued - done);
-      done = queued;
+      if (queued <= before.nodes || allotment.words > allotment.word_capacity) break;
+      prune(plan, static_cast<int>(before.nodes), queued - before.nodes, allotment.words - before.words);
     }
     build_milliseconds_ += milliseconds_between(first_event_, last_event_);
   }
   return allotment;
 }
 
-void Cells::bin(const Grid& grid, const Level& parents, const Level& children) {
+void Cells::bin(const Grid& grid, const Level& parents, const Level& children, double words) {
   const cl::Buffer& counts = scratch_[0].get();
   const cl::LocalSpaceArg scratch = cl::Local(bin_batch * sizeof(uint));
-  set_arguments(count_words_, 0, records_.get(), pool_.get(), grid, parents, counts, scratch, bin_batch);
+  set_arguments(count_words_, 1, records_.get(), pool_.get(), grid, parents, counts, scratch, bin_batch);
   set_arguments(allot_tapes_, 0, pool_.get(), parents, children, counts, allotment_.get());
-  set_arguments(scatter_words_, 0, records_.get(), pool_.get(), grid, parents, children, counts, scratch, bin_batch);
-  run(count_words_, cube_count(parents) * parents.slices * CHILDREN);
+  set_arguments(scatter_words_, 1, records_.get(), pool_.get(), grid, parents, children, counts, scratch, bin_batch);
+  run_paced(count_words_, cube_count(parents) * parents.slices, words);
   run(allot_tapes_, cube_count(parents) * CHILDREN);
-  run(scatter_words_, cube_count(parents) * parents.slices * CHILDREN);
+  run_paced(scatter_words_, cube_count(parents) * parents.slices, words);
 }
 
-void Cells::prune(const Plan& plan, int first_node, size_t count) {
+void Cells::prune(const Plan& plan, int first_node, size_t count, double words) {
   const cl::LocalSpaceArg scratch = cl::Local((2 + mask_capacity / 32 * CHILDREN) * sizeof(uint));
-  set_arguments(prune_, 0, records_.get(), pool_.get(), plan.grid, plan.levels.back(), first_node, allotment_.get(),
+  set_arguments(prune_, 1, records_.get(), pool_.get(), plan.grid, plan.levels.back(), first_node, allotment_.get(),
                 nodes_.get(), scratch, mask_capacity);
-  run(prune_, count * CHILDREN);
+  run_paced(prune_, count, words);
 }
 
 void Cells::find_skips(const Grid& grid) {
@@ -201,6 +220,31 @@ void Cells::find_skips(const Grid& grid) {
 void Cells::run(const cl::Kernel& kernel, size_t items) {
   last_event_ = device_.run(kernel, items, CHILDREN);
   if (first_event_() == nullptr) first_event_ = last_event_;
+}
+
+void Cells::run_paced(cl::Kernel& kernel, size_t groups, double words) {
+  // For each compute unit: what it reads in a few milliseconds, and the groups that keep it busy.
+  const DeviceInfo& info = device_.info;
+  const double least_words = (info.gpu ? 32768.0 : 4096.0) * info.compute_units;
+  const size_t least_groups = size_t{info.gpu ? 16U : 2U} * info.compute_units;
+  const size_t least =
+      std::max(least_groups, static_cast<size_t>(static_cast<double>(groups) * least_words / (words + 1)));
+  if (least >= groups) {
+    set_arguments(kernel, 0, Share{0, 1, static_cast<uint>(groups)});
+    return run(kernel, groups * CHILDREN);
+  }
+
+  ++paced_steps_;
+  Pacer pacer(least);
+  for (Share share{0, static_cast<uint>(golden_stride(groups)), static_cast<uint>(groups)}; share.first < groups;) {
+    const size_t count = std::min(pacer.allowance(groups), groups - share.first);
+    const Clock::time_point start = Clock::now();
+    set_arguments(kernel, 0, share);
+    run(kernel, count * CHILDREN);
+    pacer.record(count, seconds_taken(milliseconds_between(last_event_, last_event_), start), false);
+    share.first += count;
+    if (watcher_ && !watcher_(paced_steps_, 1.0 * share.first / share.groups)) throw BuildAbandoned();
+  }
 }
 
 void Cells::bind(cl::Kernel& kernel, cl_uint first) const {

@@ -13,7 +13,7 @@ namespace isomarch {
 using namespace device;
 
 static_assert(sizeof(Lamp) == 80 && sizeof(LampNode) == 32 && offsetof(LampNode, second_child) == 20);
-static_assert(sizeof(Lights) == 96 && offsetof(Lights, suns) == 48);
+static_assert(sizeof(Lights) == 144 && offsetof(Lights, suns) == 96);
 
 namespace {
 
@@ -35,7 +35,7 @@ WeighedLamp weigh(const Light& light, const Vec3& anchor) {
     lamp.direction.w = static_cast<float>(2 * std::pow(std::sin(light.radius / 2), 2));
     return {lamp, 0, brightness(light.color)};
   }
-  const Basis basis = basis_of(light.direction, {0, 1, 0});
+  const Basis basis = basis_of(light.direction, light.up);
   const double area = light.size.x * light.size.y;
   lamp.position.w = LIGHT_AREA;
   lamp.side_u = float4(basis.right * light.size.x / 2.0, area);
@@ -156,19 +156,21 @@ void Lamps::upload(const Scene& scene) {
 
   const Environment& environment = scene.lighting.environment;
   upload_image(environment.image);
-  const Lights lights{.sky = float4(environment.sky, std::cos(environment.rotation)),
-                      .ground = float4(environment.ground, std::sin(environment.rotation)),
-                      .mean = float4((environment.sky + environment.ground) / 2.0 * image_mean_, 0),
-                      .suns = suns,
-                      .lamps = static_cast<uint>(lamps.size()),
-                      .image_width = environment.image ? image_size_.x : 0,
-                      .image_height = environment.image ? image_size_.y : 0,
-                      .table_width = table_size_.x,
-                      .table_height = table_size_.y,
-                      .glowing_shapes = static_cast<uint>(glowing.size()),
-                      .sized_lamps = sized_lamps,
-                      .sun_power = static_cast<float>(sun_power),
-                      .padding = {}};
+  const Lights lights{
+      .sky = float4(environment.sky, 0),
+      .ground = float4(environment.ground, 0),
+      .axes = {float4(environment.turn[0], 0), float4(environment.turn[1], 0), float4(environment.turn[2], 0)},
+      .mean = float4((environment.sky + environment.ground) / 2.0 * image_mean_, 0),
+      .suns = suns,
+      .lamps = static_cast<uint>(lamps.size()),
+      .image_width = environment.image ? image_size_.x : 0,
+      .image_height = environment.image ? image_size_.y : 0,
+      .table_width = table_size_.x,
+      .table_height = table_size_.y,
+      .glowing_shapes = static_cast<uint>(glowing.size()),
+      .sized_lamps = sized_lamps,
+      .sun_power = static_cast<float>(sun_power),
+      .padding = {}};
   lights_.upload(device_, &lights, sizeof lights);
   lamps_.upload(device_, lamps);
   tree_.upload(device_, tree);

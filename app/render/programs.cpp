@@ -2,6 +2,7 @@
 
 #include "app/render/kernel_cache.hpp"
 #include "app/render/pocl_cache.hpp"
+#include "app/render/shapes_in_doubles.hpp"
 #include "kernels/embedded.hpp"
 
 #include <fmt/core.h>
@@ -94,11 +95,16 @@ std::string include(std::string_view kernel_file) { return fmt::format("#include
 std::string scene_prelude(const Features& features) {
   std::string text = include("probe.h");
   std::string list;
+  std::vector<const Shape*> in_doubles;
+  const auto uses = [&](unsigned kind) { return (features.kinds >> kind & 1) != 0; };
   for (const Shape& shape : shapes()) {
-    if ((features.kinds >> shape.kind & 1) == 0) continue;
-    text += include(fmt::format("shapes/{}.h", shape.name));
-    list += fmt::format(" X({}, {})", shape.name, shape.kind);
+    if (uses(shape.kind) || uses(shape.kind_in_doubles())) text += include(fmt::format("shapes/{}.h", shape.name));
+    if (uses(shape.kind)) list += fmt::format(" X({}, {})", shape.name, shape.kind);
+    if (uses(shape.kind_in_doubles())) in_doubles.push_back(&shape);
   }
+  text += shapes_in_doubles(in_doubles);
+  for (const Shape* shape : in_doubles)
+    list += fmt::format(" X({}_in_doubles, {})", shape->name, shape->kind_in_doubles());
   return text + fmt::format(
                     "#define FOR_EACH_SHAPE(X){}\n#define SCENE_KINDS {}ul\n#define SCENE_WARPS {}\n"
                     "#define SCENE_OPERATIONS {}\n#define SCENE_GROUP_DEPTH {}\n#define SCENE_CHAMFER {:d}\n"

@@ -13,6 +13,11 @@ int next_judgement(int samples, int total) {
   return std::max((samples / stride + 1) * stride, 16);
 }
 
+/// The pixels of a launch that leaves none of the device idle.
+size_t least_work(const DeviceInfo& info) {
+  return size_t{1024} * (info.gpu ? std::max(info.compute_units, 16U) : info.compute_units);
+}
+
 }  // namespace
 
 Renderer::Renderer(const Device& device, CellOptions options)
@@ -23,15 +28,28 @@ Renderer::Renderer(const Device& device, CellOptions options)
       film_(device),
       preview_tracer_(std::make_unique<PreviewTracer>(device)),
       path_tracer_(std::make_unique<PathTracer>(device)),
-      pacer_(size_t{1024} * std::max(device.info.compute_units, 16U)) {}
+      pacer_(least_work(device.info)) {}
 
 void Renderer::set_scene(ScenePtr scene) {
-  const bool much_larger = !scene_ || scene->geometry.tape.words.size() > 2 * scene_->geometry.tape.words.size();
-  if (much_larger) pacer_.reset();
-  scene_.reset();
-  cells_.build(scene->geometry, programs_);
-  lamps_.upload(*scene);
-  scene_ = std::move(scene);
+  if (scene != given_scene_) pacer_.reset();
+  scene_ = given_scene_ = std::move(scene);
+  staged_ = false;
+}
+
+void Renderer::stage(const Camera& camera) {
+  const Viewpoint viewpoint{camera, device_.info.handle.getInfo<CL_DEVICE_DOUBLE_FP_CONFIG>() != 0};
+  const Geometry& geometry = scene_->geometry;
+  if (!serves(geometry.viewpoint.camera, camera) || (geometry.uses_doubles && !viewpoint.doubles)) {
+    auto copy = std::make_shared<Scene>(*scene_);
+    copy->geometry = encode_geometry(*copy->source.document, viewpoint);
+    scene_ = std::move(copy);
+    staged_ = false;
+  }
+  if (staged_) return;
+  cells_.build(scene_->geometry, programs_);
+  lamps_.upload(*scene_);
+  staged_ = true;
+  if (on_warning_ && !scene_->geometry.warning.empty()) on_warning_(scene_->geometry.warning);
 }
 
 void Renderer::upload_shot() {
@@ -42,7 +60,8 @@ void Renderer::upload_shot() {
 }
 
 void Renderer::begin(const Shot& shot) {
-  if (shot.settings.mode != shot_.settings.mode) pacer_.reset();
+  stage(shot.camera);
+  if (shot != shot_) pacer_.reset();
   shot_ = shot;
   film_anchor_ = scene_->geometry.anchor;
   progress_ = {};
@@ -53,6 +72,8 @@ void Renderer::begin(const Shot& shot) {
 }
 
 void Renderer::keep_exposing(const Camera& camera) {
+  stage(camera);
+  if (camera != shot_.camera) pacer_.reset();
   shot_.camera = camera;
   Tracer& tracer = tracer_for(shot_.settings.mode);
   if (tracer.load(*scene_, shot_.settings.mode, programs_)) pacer_.reset();
@@ -87,10 +108,7 @@ void Renderer::advance(int up_to_samples) {
       tracer_for(shot_.settings.mode)
           .trace({{0, progress_.rows_ahead}, {region.size.x, rows}}, progress_.samples, samples);
   trace_milliseconds_ += milliseconds;
-  // The wall clock would count a driver's late compiling, but some drivers have no other.
-  pacer_.record(rows * region.size.x * samples, milliseconds > 0 ? milliseconds / 1000 : seconds_since(start),
-                rows == rows_left);
-
+  pacer_.record(rows * region.size.x * samples, seconds_taken(milliseconds, start), rows == rows_left);
   if (rows < rows_left) {
     progress_.rows_ahead += static_cast<int>(rows);
     return;
@@ -159,6 +177,7 @@ void Renderer::restore_film(std::span<const std::byte> sums, Progress progress) 
 }
 
 std::optional<Picked> Renderer::pick(const Shot& shot, const Vec2& pixel) {
+  if (!staged_) stage(shot.camera);
   const device::CameraRays rays = camera_rays({shot.camera, shot.settings}, scene_->geometry);
   DeviceBuffer camera;
   DeviceBuffer result;

@@ -11,7 +11,7 @@
 
 namespace isomarch {
 
-/// What a pixel shows. `origin` points into the scene that was set.
+/// What a pixel shows. `origin` holds until the next scene or picture.
 struct Picked {
   Vec3 position;
   const Origin* origin;
@@ -33,9 +33,12 @@ class Renderer {
   const Device& device() const { return device_; }
   Programs& programs() { return programs_; }
 
-  /// Uploads the scene and builds its cells. `begin` or `keep_exposing` must follow.
+  /// `begin` or `keep_exposing` must follow, which upload the scene and build its cells.
   void set_scene(ScenePtr scene);
-  const ScenePtr& scene() const { return scene_; }
+  const ScenePtr& scene() const { return given_scene_; }
+  void watch_builds(BuildWatcher watcher) { cells_.watch(std::move(watcher)); }
+  /// Is told whenever a picture asks for more precision than there is.
+  void on_warning(std::function<void(const std::string&)> listener) { on_warning_ = std::move(listener); }
 
   /// Starts a new picture.
   void begin(const Shot& shot);
@@ -64,7 +67,7 @@ class Renderer {
   /// `pixel` is counted from the top left corner of the shot's whole picture.
   std::optional<Picked> pick(const Shot& shot, const Vec2& pixel);
 
-  /// On the device's clock: the last `set_scene`, and the launches since `begin`.
+  /// On the device's clock: the last build of cells, and the launches since `begin`.
   double build_milliseconds() const { return cells_.build_milliseconds(); }
   /// The latter includes the last `develop`, and waits for it.
   double trace_milliseconds() const;
@@ -73,6 +76,8 @@ class Renderer {
 
  private:
   Tracer& tracer_for(Mode mode) const { return mode == Mode::Path ? *path_tracer_ : *preview_tracer_; }
+  /// Puts the scene on the device, encoded anew if the camera has left what its anchor serves.
+  void stage(const Camera& camera);
   void upload_shot();
 
   Device device_;
@@ -82,7 +87,10 @@ class Renderer {
   Film film_;
   std::unique_ptr<Tracer> preview_tracer_, path_tracer_;
   Pacer pacer_;
-  ScenePtr scene_;
+  ScenePtr given_scene_;
+  ScenePtr scene_;  // The same, or a copy for another viewpoint.
+  bool staged_ = false;
+  std::function<void(const std::string&)> on_warning_;
   Shot shot_;
   Vec3 film_anchor_{0};  // Under motion blur the scene's own moves.
   Progress progress_;

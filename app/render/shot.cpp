@@ -10,7 +10,7 @@ namespace isomarch {
 using namespace device;
 
 static_assert(sizeof(CameraRays) == 80 && offsetof(CameraRays, middle) == 64 && offsetof(CameraRays, focus) == 76);
-static_assert(sizeof(Frame) == 80 && offsetof(Frame, origin_x) == 32 && offsetof(Frame, flags) == 48);
+static_assert(sizeof(Frame) == 96 && offsetof(Frame, origin_x) == 48 && offsetof(Frame, flags) == 64);
 
 Shot Shot::of(const Scene& scene, const RenderSettings& settings) {
   return {scene.camera(settings.aspect()), settings};
@@ -44,12 +44,17 @@ Frame frame_parameters(const Shot& shot, const Scene& scene, const Vec3& film_an
   const bool shows_gradient = environment.sky != environment.ground && !background && !settings.transparent;
   // A scene that leaves both the light and the camera to us gets a floor as well, unless it is endless.
   const Geometry& geometry = scene.geometry;
-  const bool has_floor =
-      scene.lighting.studio && shows_gradient && scene.frames_itself() && scene.framing.finite() && !geometry.endless;
+  const bool has_floor = scene.lighting.studio && shows_gradient && frames_itself(*scene.source.document) &&
+                         scene.framing.finite() && !geometry.endless;
+  const Vec3 up = environment.turn[1];
+  const double floor_height =
+      has_floor ? std::min(dot(scene.framing.low - geometry.anchor, up), dot(scene.framing.high - geometry.anchor, up))
+                : 0;
   const auto flag = [](bool condition, uint bit) { return condition ? bit : 0; };
   const Region region = shot.film_region();
   return {.background = float4(background.value_or(Vec3(0)), std::exp2(settings.exposure)),
           .anchor_shift = float4(geometry.anchor - film_anchor, 0),
+          .floor_plane = float4(up, floor_height),
           .origin_x = region.origin.x,
           .origin_y = region.origin.y,
           .width = region.size.x,
@@ -66,7 +71,6 @@ Frame frame_parameters(const Shot& shot, const Scene& scene, const Vec3& film_an
           .bounces = static_cast<uint>(settings.bounces),
           .seed = settings.seed,
           .glass_levels = static_cast<uint>(scene.geometry.within_glass.size()),
-          .floor_height = has_floor ? static_cast<float>(scene.framing.low.y - geometry.anchor.y) : 0,
           .padding = {}};
 }
 

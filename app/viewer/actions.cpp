@@ -1,6 +1,7 @@
 #include "app/viewer/actions.hpp"
 
 #include "app/viewer/navigation.hpp"
+#include "scene/axes.hpp"
 #include "scene/text_file.hpp"
 
 #include <GLFW/glfw3.h>
@@ -15,7 +16,7 @@ void frame_everything(ViewerState& state) {
 
 template <int Axis>
 void look_along(ViewerState& state) {
-  state.live.set_camera(seen_from(state.camera(), Mat3(1)[Axis]));
+  state.live.set_camera(seen_from(state.camera(), Mat3(1)[Axis], studio_upright(*state.live.scene()->source.document)));
 }
 
 void next_mode(ViewerState& state) {
@@ -38,7 +39,8 @@ void render_full_size(ViewerState& state) {
 }
 
 void copy_camera(ViewerState& state) {
-  state.copy("the camera", camera_text(state.camera(), extension_of(state.live.path()) == ".json"));
+  const Vec3 up = scene_upright(*state.live.scene()->source.document)[1];
+  state.copy("the camera", camera_text(state.camera(), extension_of(state.live.path()) == ".json", up));
 }
 
 void copy_parameters(ViewerState& state) {

@@ -96,6 +96,8 @@ class ScratchCopy {
     fs::remove_all(root_, ignored);
   }
 
+  const fs::path& root() const { return root_; }
+
   fs::path add(const fs::path& file) const {
     fs::path copy = root_ / absolute(file).lexically_normal().relative_path();
     create_directories(copy.parent_path());
@@ -128,7 +130,9 @@ std::string time_saving(Viewer& viewer) {
   const fs::path copy = scratch.add(state.live.path());
   const std::string text = read_text_file(copy);
   const size_t place = end_of_last_fraction(text);
-  state.live.open(copy, state.options.read);
+  ReadOptions read = state.options.read;
+  read.allowed_folders.push_back(scratch.root());
+  state.live.open(copy, read);
 
   std::vector<double> times;
   for (int save = 1; save <= saves; ++save) {

@@ -71,9 +71,9 @@ Camera framed(Camera camera, const Box& bounds, double aspect) {
   return fit(shifted(camera, (bounds.finite() ? bounds.centre() : Vec3(0)) - camera.target), bounds, aspect);
 }
 
-Camera seen_from(Camera camera, const Vec3& side) {
-  camera.position = camera.target + side * camera.distance();
-  camera.up = {0, 1, 0};
+Camera seen_from(Camera camera, const Vec3& side, const Mat3& upright) {
+  camera.position = camera.target + upright * side * camera.distance();
+  camera.up = upright[1];
   return camera;
 }
 

@@ -19,8 +19,8 @@ Camera pivoted(Camera camera, const Vec3& point);
 Camera focused(Camera camera, const Vec3& point);
 /// Shows all of `bounds`, from the same direction.
 Camera framed(Camera camera, const Box& bounds, double aspect);
-/// Looks at the target from the direction of the unit vector `side`.
-Camera seen_from(Camera camera, const Vec3& side);
+/// Looks at the target from the unit vector `side`, given with +Y up, in a scene that `upright` turns.
+Camera seen_from(Camera camera, const Vec3& side, const Mat3& upright = Mat3(1));
 /// Switches between perspective and orthographic. What lies at the target's depth keeps its size.
 Camera reprojected(Camera camera);
 

@@ -45,6 +45,9 @@ void Painter::run(const std::stop_token& stop, const Window& window) {
   while (!stop.stop_requested()) {
     try {
       work(stop);
+    } catch (const BuildAbandoned&) {
+      renderer_->set_scene(nullptr);
+      refining_ = false;
     } catch (const std::exception& error) {
       // A lost device stays lost, so the next view starts with a new context.
       renderer_.reset();
@@ -81,10 +84,24 @@ void Painter::work(const std::stop_token& stop) {
   preparing_since_ = Clock::time_point::max();
 }
 
+void Painter::open_renderer(const std::stop_token& stop) {
+  renderer_.emplace(presenter_.emplace(device_.info, device_.try_sharing).device(), device_.cells);
+  // A quick build is finished even so, or a slider that keeps moving would never get a picture.
+  renderer_->watch_builds([this, stop](int, double) {
+    const std::scoped_lock lock(mutex_);
+    const bool outdated = wanted_.scene != view_.scene && preparing_since_.load() < Clock::now() - 2s;
+    return !stop.stop_requested() && !outdated;
+  });
+  renderer_->on_warning([this](const std::string& text) {
+    const std::scoped_lock lock(mutex_);
+    news_.warning = text;
+  });
+}
+
 void Painter::take_up(const View& view, const std::stop_token& stop) {
   // A launch that refines would hold up the next frame of a drag.
   constexpr auto rest = 80ms;
-  if (!renderer_) renderer_.emplace(presenter_.emplace(device_.info, device_.try_sharing).device(), device_.cells);
+  if (!renderer_) open_renderer(stop);
   const Clock::time_point start = Clock::now();
   Shot exposed = shot_;
   exposed.settings.exposure = view.shot.settings.exposure;
@@ -170,7 +187,7 @@ void Painter::publish(std::optional<Clock::time_point> taken_up) {
 }
 
 void Painter::answer(const Click& click) {
-  if (!renderer_) return;
+  if (!renderer_ || !renderer_->scene()) return;
   ClickResult result{click};
   if (const std::optional<Picked> picked = renderer_->pick(view_.shot, click.pixel)) {
     result = {click, picked->position, facts_of(*picked->origin)};

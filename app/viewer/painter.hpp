@@ -67,6 +67,7 @@ class Painter {
     std::vector<ClickResult> clicks;
     /// It gave up on the view, and will try the next.
     std::optional<std::string> error;
+    std::optional<std::string> warning;
   };
 
   Painter(const Window& window, DeviceChoice device);
@@ -84,6 +85,7 @@ class Painter {
   void run(const std::stop_token& stop, const Window& window);
   /// Waits until there is something to do, and does a short piece of it.
   void work(const std::stop_token& stop);
+  void open_renderer(const std::stop_token& stop);
   void take_up(const View& view, const std::stop_token& stop);
   void begin(const Shot& shot);
   void refine();

@@ -20,6 +20,7 @@ void Saver::render(const View& view, const std::filesystem::path& wanted) {
   progress_ = 0;
   render_ = std::async(std::launch::async, [this, view, wanted] {
     Renderer renderer(Device(device_.info), device_.cells);
+    renderer.watch_builds([this](int, double) { return !cancel_; });
     renderer.set_scene(view.scene);
     return render_still(
         renderer, view.shot, wanted,
@@ -32,12 +33,15 @@ std::optional<double> Saver::render_progress() const {
 }
 
 std::vector<Notice> Saver::take() {
+  constexpr const char* cancelled = "The render was cancelled";
   std::vector<Notice> notices;
   const auto collect = [&](Outcome& outcome) {
     if (!outcome.valid() || outcome.wait_for(0s) != std::future_status::ready) return;
     try {
       const std::optional<std::filesystem::path> path = outcome.get();
-      notices.push_back({path ? "Wrote " + absolute(*path).string() : "The render was cancelled"});
+      notices.push_back({path ? "Wrote " + absolute(*path).string() : cancelled});
+    } catch (const BuildAbandoned&) {
+      notices.push_back({cancelled});
     } catch (const std::exception& error) {
       notices.push_back({explain(error), true});
     }

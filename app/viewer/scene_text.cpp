@@ -22,7 +22,7 @@ std::string shell_word(const std::string& text) {
 
 }  // namespace
 
-std::string camera_text(const Camera& camera, bool as_json) {
+std::string camera_text(const Camera& camera, bool as_json, const Vec3& default_up) {
   std::vector<std::string> entries;
   const auto entry = [&](std::string_view key, const std::string& value) {
     return as_json ? fmt::format("\"{}\": {}", key, value) : fmt::format("{} = {}", key, value);
@@ -40,7 +40,7 @@ std::string camera_text(const Camera& camera, bool as_json) {
   const double scale = std::min(camera.distance(), camera.height_at(camera.distance()));
   add_vector("position", camera.position, scale);
   add_vector("target", camera.target, scale);
-  if (camera.up != Camera().up) add_vector("up", camera.up, length(camera.up));
+  if (camera.up != default_up) add_vector("up", camera.up, length(camera.up));
   if (camera.orthographic) {
     entries.push_back(entry("projection", "\"orthographic\""));
     add_number("height", camera.height_at(0));

@@ -7,7 +7,7 @@
 namespace isomarch {
 
 /// The `camera` entry of a scene file, ready to paste.
-std::string camera_text(const Camera& camera, bool as_json);
+std::string camera_text(const Camera& camera, bool as_json, const Vec3& default_up = {0, 1, 0});
 
 /// What follows `-D name=` to give a param this value.
 std::string define_text(const Value& value);

@@ -83,7 +83,9 @@ void Viewer::take_news() {
   if (news.frame || state_.saver.busy()) draws_due_ = std::max(draws_due_, 1);
   if (news.error) state_.render_error = *news.error;
   for (const ClickResult& click : news.clicks) take_click(click);
-  const std::vector<Notice> notices = state_.saver.take();
+  std::vector<Notice> notices = state_.saver.take();
+  // A film or a slider brings the same warning again and again, with other numbers.
+  if (news.warning && !state_.notice) notices.push_back({*news.warning, true});
   for (const Notice& notice : notices) {
     report(notice);
     state_.notify(notice);

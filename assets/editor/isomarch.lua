@@ -122,6 +122,9 @@ function capsule(keys) end
 ---@field radius? number At the bottom. Default: 1.
 ---@field top_radius? number At the top. Default: 0.
 ---@field height? number From bottom to top. Default: 1.
+---@field axis? "x"|"y"|"z" Takes the place of Y. Default: "y".
+---@field from? isomarch.Vector The centre of the bottom; with `to`, in place of `height` and `axis`.
+---@field to? isomarch.Vector The centre of the top.
 
 ---A cone along Y, which may be cut short.
 ---@param keys? isomarch.node.cone
@@ -132,6 +135,9 @@ function cone(keys) end
 ---@field radius? number Of its ends. Default: 1.
 ---@field height? number Its full length. Default: 1.
 ---@field round? number The radius of its rims. Default: 0.
+---@field axis? "x"|"y"|"z" Takes the place of Y. Default: "y".
+---@field from? isomarch.Vector The centre of one end; with `to`, in place of `height` and `axis`.
+---@field to? isomarch.Vector The centre of the other.
 
 ---A cylinder along Y.
 ---@param keys? isomarch.node.cylinder
@@ -192,7 +198,7 @@ function mandelbulb(keys) end
 function menger(keys) end
 
 ---@class isomarch.node.plane: isomarch.node_keys
----@field normal? isomarch.Vector Points out of the solid. Default: [0, 1, 0].
+---@field normal? isomarch.Vector Points out of the solid; by default up.
 
 ---Everything behind a plane through the origin.
 ---@param keys? isomarch.node.plane
@@ -204,8 +210,9 @@ function plane(keys) end
 ---@field radius? number To a corner. Default: 1.
 ---@field height? number Its full length. Default: 1.
 ---@field round? number The radius of every edge. Default: 0.
+---@field axis? "x"|"y"|"z" Takes the place of Y. Default: "y".
 
----A regular prism along Y, with a corner towards +X.
+---A regular prism along Y, with a corner towards +X, or towards +Y if its axis is X.
 ---@param keys? isomarch.node.prism
 ---@return isomarch.Shape
 function prism(keys) end
@@ -221,6 +228,7 @@ function sphere(keys) end
 ---@class isomarch.node.torus: isomarch.node_keys
 ---@field radius? number To the centre of the tube. Default: 1.
 ---@field tube? number The tube's radius. Default: 0.25.
+---@field axis? "x"|"y"|"z" Takes the place of Y. Default: "y".
 
 ---A ring about Y.
 ---@param keys? isomarch.node.torus
@@ -244,6 +252,7 @@ function Shape:extrude(keys) end
 
 ---@class isomarch.node.revolve: isomarch.node_keys
 ---@field profile? isomarch.Shape The outline; x is the distance from the axis.
+---@field axis? "x"|"y"|"z" Takes the place of Y. Default: "y".
 
 ---A 2D profile, drawn in XY, turned about Y.
 ---@param keys? isomarch.node.revolve
@@ -365,6 +374,7 @@ function Shape:mirror(keys) end
 ---@class isomarch.node.radial: isomarch.node_keys
 ---@field children? (isomarch.Shape|table|false)[] What it acts on. Default: [].
 ---@field count? number Copies in the full circle. Default: 6.
+---@field axis? "x"|"y"|"z" Takes the place of Y. Default: "y".
 
 ---Copies turned about Y.
 ---@param keys? isomarch.node.radial|isomarch.profile.radial
@@ -408,6 +418,7 @@ function Shape:tile(keys) end
 ---@class isomarch.node.twist: isomarch.node_keys
 ---@field children? (isomarch.Shape|table|false)[] What it acts on. Default: [].
 ---@field rate? number Degrees for each unit of height. Default: 90.
+---@field axis? "x"|"y"|"z" Takes the place of Y. Default: "y".
 
 ---Turns each slice about Y.
 ---@param keys? isomarch.node.twist
@@ -680,7 +691,7 @@ function ramp(keys) end
 ---@class isomarch.Camera
 ---@field position? isomarch.Vector Without it, the camera frames the bounded objects as they are at time 0.
 ---@field target? isomarch.Vector What it looks at: by default the origin, or the middle of what it frames.
----@field up? isomarch.Vector Points up in the picture. Default: [0, 1, 0].
+---@field up? isomarch.Vector Points up in the picture; by default the document's `up`.
 ---@field fov? number The vertical field of view, in degrees. Default: 40.
 ---@field projection? "perspective"|"orthographic" How rays leave the camera. Default: "perspective".
 ---@field height? number Of an orthographic view; by default what `fov` shows at the target.
@@ -692,8 +703,8 @@ function ramp(keys) end
 ---@field color? number|isomarch.Vector|string Uniform light.
 ---@field sky? number|isomarch.Vector|string Light from straight above, fading to `ground`.
 ---@field ground? number|isomarch.Vector|string Light from straight below.
----@field image? string An equirectangular .hdr or .exr file.
----@field rotation? number Turns the image about Y, in degrees. Default: 0.
+---@field image? string An equirectangular OpenEXR, Radiance (.hdr), PNG or JPEG picture, or an OpenEXR cube map.
+---@field rotation? number Turns the image about the axis that is up, in degrees. Default: 0.
 ---@field intensity? number Multiplies the light. Default: 1.
 ---@field background? "transparent"|number|isomarch.Vector|string What camera rays see instead; mirrors and glass still show the environment, and are opaque. A colour bypasses exposure and the tone curve.
 
@@ -717,6 +728,8 @@ function ramp(keys) end
 ---A scene. A single node is a document too.
 ---@class isomarch.Document
 ---@field version? number Of the format. Default: 1.
+---@field up? "y"|"z" Turns the sky, the studio, the viewer's views and the defaults of the camera, lights and planes; shapes keep their own axes. Without it, the studio and the viewer follow the axis nearest to `camera.up`, unless the camera looks along Y. Default: "y".
+---@field units? "mm"|"cm"|"m"|"in" What a length of 1 is. It changes no picture.
 ---@field objects? (isomarch.Shape|table|false)[] Joined by a hard union. Default: [].
 ---@field materials? table<string, isomarch.Material> Materials that nodes name.
 ---@field camera? isomarch.Camera The view.

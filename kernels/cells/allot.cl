@@ -12,6 +12,11 @@ FUNCTION uint allot_words(volatile GLOBAL Allotment* allotment, uint count) {
   return start <= capacity && count <= capacity - start ? start : 0;
 }
 
+FUNCTION uint own_group(Share share) {
+  const uint turn = share.first + get_group_id(0);
+  return share.stride == 1 ? turn : (ulong)turn * share.stride % share.groups;
+}
+
 FUNCTION uint3 child_position(uint child) { return (uint3)(child & 3, child >> 2 & 3, child >> 4); }
 
 FUNCTION uint3 cube_position(Level level, uint cube) {

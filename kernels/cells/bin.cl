@@ -17,13 +17,13 @@ FUNCTION uint layers_met(GLOBAL const float4* record, Grid grid, float3 corner, 
 }
 
 /// Counts the words of this group's slice that meet this work-item's child, and copies them to `out` unless it is 0.
-FUNCTION uint sweep_slice(GLOBAL const float4* records, GLOBAL uint2* pool, Grid grid, Level parents,
+FUNCTION uint sweep_slice(uint group, GLOBAL const float4* records, GLOBAL uint2* pool, Grid grid, Level parents,
                           __local uint* layers, uint scratch_size, uint out, uint out_last) {
   const uint child = get_local_id(0);
-  const uint cube = get_group_id(0) / parents.slices;
+  const uint cube = group / parents.slices;
   const Span tape = cube_tape(pool, parents, cube);
   const uint slice_length = (tape.length + parents.slices - 1) / parents.slices;
-  const uint begin = tape.start + min((uint)get_group_id(0) % parents.slices * slice_length, tape.length);
+  const uint begin = tape.start + min(group % parents.slices * slice_length, tape.length);
   const uint end = min(begin + slice_length, tape.start + tape.length);
   const float3 corner = convert_float3(cube_position(parents, cube) * parents.side);
   const uint3 position = child_position(child);
@@ -56,9 +56,11 @@ FUNCTION int child_cube(Level parents, Level children, uint cube) {
   return at.x + children.size_x * (at.y + children.size_y * at.z);
 }
 
-__kernel void count_words(GLOBAL const float4* records, GLOBAL uint2* pool, Grid grid, Level parents,
+__kernel void count_words(Share share, GLOBAL const float4* records, GLOBAL uint2* pool, Grid grid, Level parents,
                           GLOBAL uint* counts, __local uint* scratch, uint scratch_size) {
-  counts[get_global_id(0)] = sweep_slice(records, pool, grid, parents, scratch, scratch_size, 0, 0);
+  const uint group = own_group(share);
+  counts[group * CHILDREN + get_local_id(0)] =
+      sweep_slice(group, records, pool, grid, parents, scratch, scratch_size, 0, 0);
 }
 
 /// One group for each parent. Turns the counts into where each slice starts within its child's tape.
@@ -84,12 +86,13 @@ __kernel void allot_tapes(GLOBAL uint2* pool, Level parents, Level children, GLO
   pool[children.spans + child] = start == 0 && total > 0 ? (uint2)(whole.start, whole.length) : (uint2)(start, total);
 }
 
-__kernel void scatter_words(GLOBAL const float4* records, GLOBAL uint2* pool, Grid grid, Level parents, Level children,
-                            GLOBAL const uint* starts, __local uint* scratch, uint scratch_size) {
-  const uint cube = get_group_id(0) / parents.slices;
+__kernel void scatter_words(Share share, GLOBAL const float4* records, GLOBAL uint2* pool, Grid grid, Level parents,
+                            Level children, GLOBAL const uint* starts, __local uint* scratch, uint scratch_size) {
+  const uint group = own_group(share);
+  const uint cube = group / parents.slices;
   const int child = child_cube(parents, children, cube);
   const Span own = child < 0 ? (Span){0, 0} : cube_tape(pool, children, child);
   const bool has_room = own.length > 0 && own.start != cube_tape(pool, parents, cube).start;
-  sweep_slice(records, pool, grid, parents, scratch, scratch_size, has_room ? own.start + starts[get_global_id(0)] : 0,
-              own.start + own.length - 1);
+  const uint out = has_room ? own.start + starts[group * CHILDREN + get_local_id(0)] : 0;
+  sweep_slice(group, records, pool, grid, parents, scratch, scratch_size, out, own.start + own.length - 1);
 }

@@ -46,6 +46,11 @@ typedef struct {
   Span root;
 } Level;
 
+/// The share of a kernel's work-groups that one launch runs. A stride mixes them, so that all launches take alike.
+typedef struct {
+  uint first, stride, groups;
+} Share;
+
 /// A cell that is to be split.
 typedef struct {
   float4 corner;  // In cells; w: its side

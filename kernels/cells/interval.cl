@@ -65,17 +65,37 @@ FUNCTION Interval smooth_min_interval(Interval a, Interval b, float k, uint flag
   return vec2(smooth_min(a.x, b.x, k, is_chamfer(flags)), smooth_min(a.y, b.y, k, is_chamfer(flags)));
 }
 
+/// The shape of a union that comes nearest, and the least value of the union without it. Reach allows for many joints
+/// in a row, but where the others stay beyond k, that one shape is all that matters.
+typedef struct {
+  uint position;  // In the tape.
+  float least;
+  float others;
+} Nearest;
+
 /// The accumulator of one group, and the index of its first word.
 typedef struct {
   Interval value;
   uint start;
+  Nearest nearest;
 } Chain;
 
-/// Joins the operand that the words [first, last] make.
-FUNCTION void join_interval(Chain* chain, Interval operand, Records record, uint2 word, uint first, uint last,
-                            Cube cube, Mask mask) {
+FUNCTION Chain empty_chain(uint start) { return (Chain){EMPTY, start, {0, FAR, FAR}}; }
+
+/// Comes before the operand, whose least value is `least`, is joined.
+FUNCTION void join_nearest(Chain* chain, Nearest operand, float least, float k, uint flags) {
+  const bool nearer = operand.least < chain->nearest.least;
+  const float others = smooth_min(nearer ? chain->value.x : chain->nearest.others, nearer ? operand.others : least, k,
+                                  is_chamfer(flags));
+  if (nearer) chain->nearest = operand;
+  chain->nearest.others = others;
+}
+
+/// Joins the operand that the words [first, last] make. If it is `swapped`, those make the part instead, and the words
+/// before them the cutter.
+FUNCTION void join_interval(Chain* chain, Interval operand, Records record, uint2 word, float k, uint first, uint last,
+                            bool swapped, Cube cube, Mask mask) {
   const uint flags = word.y;
-  const float k = word_blend(word);
   const float reach = record_reach(record) + ((flags & WORD_SEAM) ? k : 0.0f);
   const bool far = operand.x > reach;
   if (is_paint(word_kind(word))) {
@@ -101,7 +121,8 @@ FUNCTION void join_interval(Chain* chain, Interval operand, Records record, uint
     const Interval cut = intersects ? operand : -operand.yx;
     const bool loses = is_corner(flags) ? cut.y < min(chain->value.x, -k) : cut.y < chain->value.x - k;
     if (intersects ? loses && box_holds(record, cube) : loses || far) {
-      mask_drop(mask, first, last + 1);
+      if (swapped) mask_drop(mask, chain->start, first + 1);
+      mask_drop(mask, swapped ? last - 1 : first, last + 1);
     } else if (is_corner(flags)) {
       chain->value = vec2(rounded_max(chain->value.x, cut.x, k).z, rounded_max(chain->value.y, cut.y, k).z);
     } else {
@@ -114,19 +135,6 @@ FUNCTION void join_interval(Chain* chain, Interval operand, Records record, uint
   }
 }
 
-/// Reach allows for a chain of joints, but with one shape near and all the others beyond k there is no chain.
-typedef struct {
-  uint2 nearest;
-  float nearest_value, others, k;
-  bool only_unions;
-} Loner;
-
-FUNCTION void consider_loner(Loner* loner, uint2 word, float least) {
-  if (least < loner->nearest_value) loner->nearest = word;
-  loner->others = smooth_min(loner->others, max(least, loner->nearest_value), loner->k, SCENE_CHAMFER);
-  loner->nearest_value = min(least, loner->nearest_value);
-}
-
 typedef struct {
   bool has_surface;
   uint met;      // Words whose boxes meet the cube.
@@ -136,14 +144,16 @@ typedef struct {
 
 FUNCTION Verdict judge_words(Records records, Tape tape, uint length, Cube cube, Mask mask) {
   const float radius = 1.7321f * cube.half_side;
-  Chain chain = {EMPTY, 0};
+  Chain chain = empty_chain(0);
   Chain stack[SCENE_GROUP_DEPTH];
   Segment ball = {cube.centre, (float3)(0.0f), 1.0f};
   Segment unwarped[SCENE_WARPS != 0 ? WARP_DEPTH : 1];
   int depth = 0;
   int warps = 0;
   int lost_at = -1;  // The warp within which the cube is no longer a ball, so that nothing is known.
-  Loner loner = {(uint2)(0), FAR, FAR, HARD_JOINT, true};
+  bool swapped = false;
+  bool only_unions = true;
+  float widest_joint = HARD_JOINT;
   Verdict verdict = {false, 0, (uint2)(0), FAR};
   for (uint i = 0; i < length; ++i) {
     const uint2 word = tape[i];
@@ -153,12 +163,25 @@ FUNCTION Verdict judge_words(Records records, Tape tape, uint length, Cube cube,
     if (index % 32 == 0 && index < mask.capacity) mask.bits[index / 32 * CHILDREN] = ~0u;
     const uint kind = word_kind(word);
     const uint flags = word.y;
-    loner.only_unions &= !(flags & (WORD_CUT | WORD_WARP | WORD_REGION)) && !is_displace(kind);
-    loner.k = max(loner.k, word_blend(word));
+    const float k = joint_width(word, fabs(cube.centre) + cube.half_side);
+    only_unions &= !(flags & (WORD_CUT | WORD_WARP | WORD_REGION)) && !is_displace(kind);
+    widest_joint = max(widest_joint, k);
+    if (is_restart(kind)) {
+      chain.start = index + 1;  // It stays for as long as its part does, whatever becomes of the cutter's words.
+      continue;
+    }
+    if (is_swap(kind)) {
+      const Interval cutter = stack[depth - 1].value;
+      stack[depth - 1].value = chain.value;
+      --stack[depth - 1].start;  // Back to the RESTART.
+      chain.value = cutter;
+      swapped = true;
+      continue;
+    }
 
     if (kind == KIND_OPEN) {
       stack[depth++] = chain;
-      chain = (Chain){EMPTY, index + 1};
+      chain = empty_chain(index + 1);
       if (is_warp(flags)) {
         const Warped warped = enter_warp(record, flags, ball, radius);
         if (warped.valid < radius && lost_at < 0) lost_at = warps;
@@ -169,6 +192,7 @@ FUNCTION Verdict judge_words(Records records, Tape tape, uint length, Cube cube,
     }
     Interval operand = vec2(-0.5f * FAR, 0.5f * FAR);
     uint first = index;
+    Nearest nearest = chain.nearest;
     if (kind == KIND_CLOSE || is_paint(kind)) {
       operand = chain.value;
       first = chain.start - 1;
@@ -189,12 +213,15 @@ FUNCTION Verdict judge_words(Records records, Tape tape, uint length, Cube cube,
       continue;
     }
     if (first == index) {
-      consider_loner(&loner, word, operand.x);
+      nearest = (Nearest){i, operand.x, FAR};
       verdict.finest = min(verdict.finest, max3(record[ROW_HIGH].xyz - record[ROW_LOW].xyz));
     }
-    join_interval(&chain, operand, record, word, first, index, cube, mask);
+    join_nearest(&chain, nearest, operand.x, k, flags);
+    join_interval(&chain, operand, record, word, k, first, index, swapped, cube, mask);
+    swapped = false;
   }
   verdict.has_surface = chain.value.x <= 0.0f && chain.value.y >= 0.0f;
-  if (loner.only_unions && loner.others > loner.k) verdict.lone = loner.nearest;
+  if (verdict.has_surface && only_unions && chain.nearest.others > widest_joint)
+    verdict.lone = tape[chain.nearest.position];
   return verdict;
 }

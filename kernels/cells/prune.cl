@@ -95,18 +95,19 @@ FUNCTION void split_node(Records records, GLOBAL uint2* pool, Grid grid, Node no
 }
 
 /// With `first_node` negative it splits the cubes of `blocks` into the grid's cells; else the nodes from that one on.
-__kernel void prune(Records records, GLOBAL uint2* pool, Grid grid, Level blocks, int first_node,
+__kernel void prune(Share share, Records records, GLOBAL uint2* pool, Grid grid, Level blocks, int first_node,
                     GLOBAL Allotment* allotment, GLOBAL Node* nodes, __local uint* scratch, uint mask_capacity) {
+  const uint group = own_group(share);
   Node node;
   uint first_slot = 0;
   uint2 strides = (uint2)(4, 16);
   if (first_node < 0) {
-    const uint3 at = 4 * cube_position(blocks, get_group_id(0));
+    const uint3 at = 4 * cube_position(blocks, group);
     strides = (uint2)(grid.size_x, grid.size_x * grid.size_y);
     first_slot = grid.cells + at.x + at.y * strides.x + at.z * strides.y;
-    node = (Node){with_w(convert_float3(at), 4.0f), cube_tape(pool, blocks, get_group_id(0)), 0, 0};
+    node = (Node){with_w(convert_float3(at), 4.0f), cube_tape(pool, blocks, group), 0, 0};
   } else {
-    node = nodes[first_node + get_group_id(0)];
+    node = nodes[first_node + group];
   }
   split_node(records, pool, grid, node, first_slot, strides, allotment, nodes, scratch, mask_capacity);
 }

@@ -144,6 +144,14 @@ FUNCTION Bound bound_field(Records records, Tape tape, uint side, Segment ray, f
       if (fabs(bound.line.x) < matters_below + 2.0f * noise.w) bound.error += 2.0f * noise.w;
       bound.curved = true;
       continue;
+    } else if (is_restart(kind)) {
+      bound.line = (Line)(empty_value(flags));
+      continue;
+    } else if (is_swap(kind)) {
+      const Line stacked = stack[depth - 1];
+      stack[depth - 1] = bound.line;
+      bound.line = stacked;
+      continue;
     } else if (kind == KIND_OPEN) {
       stack[depth++] = bound.line;
       bound.line = (Line)(empty_value(flags));
@@ -161,7 +169,7 @@ FUNCTION Bound bound_field(Records records, Tape tape, uint side, Segment ray, f
       bound.line = stack[--depth];
       if (is_warp(flags)) segment = unwarped[--warps];
     }
-    const float k = word_blend(word);
+    const float k = joint_width(word, ray.start);
     if ((flags & WORD_SEAM) && (flags & WORD_MAX))
       bound.contested |= fabs(bound.line.x) + fabs(operand.x) < 4.0f * resolution + k;
     bound.line = join_lines(bound.line, operand, flags, k);

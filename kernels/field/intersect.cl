@@ -44,6 +44,10 @@ FUNCTION float next_stretch(float length, float safe, bool curved) {
   return curved ? max(2.0f * safe, clamp(middle, 0.125f * length, 0.5f * length)) : max(3.0f * safe, middle);
 }
 
+/// The ray of a far camera runs towards t = 0, and gains precision on the way. So that no step carries the rounding
+/// error of its start to where that would show, each covers only 15/16 of what is left.
+FUNCTION float longest_approach(const Ray* ray, float t) { return t < -0x1p20f * ray->resolution ? -0.9375f * t : FAR; }
+
 /// The part of a ray that lies in one cell, and is still to be marched.
 typedef struct {
   float t, end;
@@ -56,7 +60,7 @@ enum { STEP_GOES_ON, STEP_LEAVES, STEP_HITS, STEP_GIVES_UP };
 /// Makes one pass over the tape, and moves along the leg as far as that allows.
 FUNCTION int march_step(Records records, Tape tape, const Ray* ray, Leg* leg, Hit* hit) {
   const float remaining = leg->end - leg->t;
-  const float length = min(leg->stretch, remaining);
+  const float length = min(min(leg->stretch, remaining), longest_approach(ray, leg->t));
   // A ray that has grazed surfaces for hundreds of steps settles for less, down to 0.4 pixels.
   const float resolution = ray_resolution(ray, leg->t) * clamp(square(hit->steps / 128.0f), 1.0f, 16.0f);
   const Segment segment = {ray->origin + ray->direction * leg->t, ray->direction, 0.0f};

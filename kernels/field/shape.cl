@@ -10,6 +10,8 @@ typedef GLOBAL const float4* Records;
 
 FUNCTION Records word_record(Records records, uint2 word) { return records + word_row(word); }
 FUNCTION float record_reach(Records record) { return record[ROW_LOW].w; }
+FUNCTION bool is_restart(uint kind) { return USES_KIND(KIND_RESTART) && kind == KIND_RESTART; }
+FUNCTION bool is_swap(uint kind) { return USES_KIND(KIND_SWAP) && kind == KIND_SWAP; }
 FUNCTION bool is_chamfer(uint flags) { return SCENE_CHAMFER && (flags & WORD_CHAMFER); }
 FUNCTION bool is_corner(uint flags) { return SCENE_CORNERS && (flags & WORD_CORNER); }
 

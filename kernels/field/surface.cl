@@ -138,7 +138,20 @@ FUNCTION Material sample_field(Records records, Tape tape, float3 p, float resol
       continue;
     }
 
+    if (is_restart(kind)) {
+      clear_sample(result, flags);
+      continue;
+    }
     Sample operand;
+    if (is_swap(kind)) {
+      const Material stacked = materials[depth - 1];
+      materials[depth - 1] = material;
+      material = stacked;
+      copy_sample(&operand, &stack[depth - 1]);
+      copy_sample(&stack[depth - 1], result);
+      copy_sample(result, &operand);
+      continue;
+    }
     clear_sample(&operand, 0);
     float trap = 0.0f;
     const bool closes = kind == KIND_CLOSE || is_paint(kind);
@@ -171,7 +184,7 @@ FUNCTION Material sample_field(Records records, Tape tape, float3 p, float resol
       }
     }
 
-    const float k = word_blend(word);
+    const float k = joint_width(word, p);
     const float weight = is_paint(kind) ? smoothstep(0.0f, 1.0f, 0.5f - (operand.probe.w - 2.0f * resolution) / k)
                                         : join_probes(result, &operand, flags, k, resolution);
     if (closes) {

@@ -21,21 +21,23 @@ typedef struct {
 #define SCENE_LIGHTING \
   { lights, lamps, lamp_tree, glowing, image, image_table }
 
-/// From 0 to 1 across and down the image.
-FUNCTION float2 image_position(__constant Lights* lights, float3 direction) {
-  const float c = lights->sky.w;
-  const float s = lights->ground.w;
-  const float azimuth = atan2(c * direction.x - s * direction.z, SLIVER - (s * direction.x + c * direction.z));
+FUNCTION float3 to_environment(__constant Lights* lights, float3 direction) {
+  return vec3(dot(lights->axes[0].xyz, direction), dot(lights->axes[1].xyz, direction),
+              dot(lights->axes[2].xyz, direction));
+}
+
+/// From 0 to 1 across and down the image, for a direction in the environment's axes.
+FUNCTION float2 image_position(float3 direction) {
+  const float azimuth = atan2(direction.x, SLIVER - direction.z);
   return vec2(0.5f + azimuth / (2.0f * PI_F), acos(clamp(direction.y, -1.0f, 1.0f)) / PI_F);
 }
 
+/// In the scene's axes.
 FUNCTION float3 image_direction(__constant Lights* lights, float2 position) {
   const float azimuth = (position.x - 0.5f) * 2.0f * PI_F;
   const float across = sin(position.y * PI_F);
-  const float x = across * sin(azimuth);
-  const float z = -across * cos(azimuth);
-  return vec3(lights->sky.w * x + lights->ground.w * z, cos(position.y * PI_F),
-              lights->sky.w * z - lights->ground.w * x);
+  return lights->axes[0].xyz * (across * sin(azimuth)) + lights->axes[1].xyz * cos(position.y * PI_F) -
+         lights->axes[2].xyz * (across * cos(azimuth));
 }
 
 /// Each channel has a mantissa above three bits of the exponent that they share.
@@ -47,10 +49,11 @@ FUNCTION float3 texel_color(ushort3 texel) {
 
 FUNCTION float3 environment_light(const Lighting* lighting, float3 direction) {
   __constant Lights* all = lighting->all;
+  direction = to_environment(all, direction);
   if (!SCENE_IMAGE) return mix(all->ground.xyz, all->sky.xyz, 0.5f + 0.5f * direction.y);
   const int width = all->image_width;
   const int height = all->image_height;
-  const float2 position = image_position(all, direction) * vec2((float)width, (float)height) - 0.5f;
+  const float2 position = image_position(direction) * vec2((float)width, (float)height) - 0.5f;
   const float2 corner = floor(position);
   const float2 within = position - corner;
   float3 sum = (float3)(0.0f);

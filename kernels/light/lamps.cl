@@ -83,9 +83,9 @@ FUNCTION float3 sample_image(const Lighting* lighting, float2 u) {
 }
 
 FUNCTION float image_density(const Lighting* lighting, float3 direction) {
+  direction = to_environment(lighting->all, direction);
   const uint2 size = (uint2)(lighting->all->table_width, lighting->all->table_height);
-  const uint2 at =
-      min(convert_uint2(max(image_position(lighting->all, direction), 0.0f) * convert_float2(size)), size - 1);
+  const uint2 at = min(convert_uint2(max(image_position(direction), 0.0f) * convert_float2(size)), size - 1);
   const float chance = sum_step(lighting->table, at.y) * sum_step(lighting->table + size.y + at.y * size.x, at.x);
   return chance * (size.x * size.y) / (2.0f * PI_F * PI_F * sqrt(square(direction.x) + square(direction.z) + 1e-12f));
 }

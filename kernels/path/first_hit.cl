@@ -38,10 +38,12 @@ FUNCTION void start_path(Path* path, __constant CameraRays* camera, __constant F
 
 /// The studio's floor is no part of the scene, so it has no place in the layers and hides nothing.
 FUNCTION bool meet_floor(__constant Frame* frame, const Ray* ray, Surface* surface) {
-  const float t = (frame->floor_height - ray->origin.y) / min(ray->direction.y, -SLIVER);
-  if (!(frame->flags & FRAME_FLOOR) || ray->direction.y >= 0.0f || t <= ray->t_min || t >= ray->t_max) return false;
+  const float3 up = frame->floor_plane.xyz;
+  const float rise = dot(ray->direction, up);
+  const float t = (frame->floor_plane.w - dot(ray->origin, up)) / min(rise, -SLIVER);
+  if (!(frame->flags & FRAME_FLOOR) || rise >= 0.0f || t <= ray->t_min || t >= ray->t_max) return false;
   surface->position = ray->origin + ray->direction * t;
-  surface->normal = vec3(0.0f, 1.0f, 0.0f);
+  surface->normal = up;
   surface->resolution = ray_resolution(ray, t);
   surface->height = surface->clearance = 0.0f;
   surface->row = 0;

@@ -7,17 +7,20 @@ Type cone_type() {
           "A cone along Y, which may be cut short.",
           {{"radius", number(0), 1, "At the bottom."},
            {"top_radius", number(0), 0, "At the top."},
-           {"height", positive(), 1, "From bottom to top."}},
+           {"height", positive(), 1, "From bottom to top."},
+           axis_key(),
+           {"from", vector(), {}, "The centre of the bottom; with `to`, in place of `height` and `axis`."},
+           {"to", vector(), {}, "The centre of the top."}},
           [](const Table& node) {
             const bool solid = node["radius"].number() > 0 || node["top_radius"].number() > 0;
-            return solid ? Complaint{} : Complaint{"radius", "radius and top_radius must not both be 0"};
+            return solid ? check_ends(node) : Complaint{"radius", "radius and top_radius must not both be 0"};
           }};
 }
 
 void cone_pack(const Table& node, Packer& pack) {
   const double bottom = node["radius"].number();
   const double top = node["top_radius"].number();
-  const Vec2 side(top - bottom, node["height"].number());
+  const Vec2 side(top - bottom, pack.lay_out(node));
   pack.lengths(bottom, top, side.y / 2, length(side));
   pack.numbers(side.x / length(side), side.y / length(side));
   pack.core = Box::centred({std::max(bottom, top), side.y / 2, std::max(bottom, top)});

@@ -6,11 +6,15 @@ Type cylinder_type() {
           "A cylinder along Y.",
           {{"radius", positive(), 1, "Of its ends."},
            {"height", positive(), 1, "Its full length."},
-           {"round", number(0), 0, "The radius of its rims."}}};
+           {"round", number(0), 0, "The radius of its rims."},
+           axis_key(),
+           {"from", vector(), {}, "The centre of one end; with `to`, in place of `height` and `axis`."},
+           {"to", vector(), {}, "The centre of the other."}},
+          check_ends};
 }
 
 void cylinder_pack(const Table& node, Packer& pack) {
-  const Vec3 half(node["radius"].number(), node["height"].number() / 2, node["radius"].number());
+  const Vec3 half(node["radius"].number(), pack.lay_out(node) / 2, node["radius"].number());
   pack.rounding = std::min(node["round"].number(), smallest(half));
   pack.core = Box::centred(half - pack.rounding);
   pack.lengths(pack.core.high.x, pack.core.high.y);

@@ -2,16 +2,18 @@
 
 #ifdef DESCRIBE_SHAPES
 Type plane_type() {
-  return {"plane",
-          "Everything behind a plane through the origin.",
-          {{"normal", vector(), Vec3(0, 1, 0), "Points out of the solid."}},
-          [](const Table& node) {
-            return length(node["normal"].vec3()) > 0 ? Complaint{} : Complaint{"normal", "must not be zero"};
-          }};
+  return {
+      "plane",
+      "Everything behind a plane through the origin.",
+      {{"normal", vector(), {}, "Points out of the solid; by default up."}},
+      [](const Table& node) {
+        const Value* normal = node.find("normal");
+        return normal == nullptr || length(normal->vec3()) > 0 ? Complaint{} : Complaint{"normal", "must not be zero"};
+      }};
 }
 
 void plane_pack(const Table& node, Packer& pack) {
-  const Vec3 normal = normalize(node["normal"].vec3());
+  const Vec3 normal = node.find("normal") != nullptr ? normalize(node["normal"].vec3()) : pack.up;
   pack.numbers(normal.x, normal.y, normal.z);
   pack.core = Box::everything();
   for (int axis = 0; axis < 3; ++axis) {

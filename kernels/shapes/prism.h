@@ -3,14 +3,16 @@
 #ifdef DESCRIBE_SHAPES
 Type prism_type() {
   return {"prism",
-          "A regular prism along Y, with a corner towards +X.",
+          "A regular prism along Y, with a corner towards +X, or towards +Y if its axis is X.",
           {{"sides", integer(3, 10'000), 6, "Of its ends."},
            {"radius", positive(), 1, "To a corner."},
            {"height", positive(), 1, "Its full length."},
-           {"round", number(0), 0, "The radius of every edge."}}};
+           {"round", number(0), 0, "The radius of every edge."},
+           axis_key()}};
 }
 
 void prism_pack(const Table& node, Packer& pack) {
+  pack.turn = turn_to_axis(node);
   const double half_angle = pi / node["sides"].number();
   const double apothem = node["radius"].number() * std::cos(half_angle);
   pack.rounding = std::min({node["round"].number(), apothem, node["height"].number() / 2});

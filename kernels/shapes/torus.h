@@ -4,11 +4,14 @@
 Type torus_type() {
   return {"torus",
           "A ring about Y.",
-          {{"radius", positive(), 1, "To the centre of the tube."}, {"tube", positive(), 0.25, "The tube's radius."}}};
+          {{"radius", positive(), 1, "To the centre of the tube."},
+           {"tube", positive(), 0.25, "The tube's radius."},
+           axis_key()}};
 }
 
 void torus_pack(const Table& node, Packer& pack) {
   const double radius = node["radius"].number();
+  pack.turn = turn_to_axis(node);
   pack.lengths(radius);
   pack.rounding = node["tube"].number();
   pack.core = Box::centred({radius, 0, radius});

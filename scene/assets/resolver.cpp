@@ -13,9 +13,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Each is remembered, also one that is missing, and a script could make up names without end.
-constexpr size_t most_inputs = 100'000;
-
 /// Also follows a link to nothing, so that a refusal does not tell whether a file outside exists. Empty if it fails.
 fs::path real_path_of(const fs::path& path) {
   constexpr int most_links = 40;
@@ -98,9 +95,9 @@ SceneInput Resolver::admit(SceneInput file, const Place& place) {
   const std::scoped_lock lock(mutex_);
   const auto [known, is_new] = input_at_path_.try_emplace(file.path.string(), inputs_.size());
   if (is_new) {
-    if (inputs_.size() == most_inputs) {
+    if (inputs_.size() == limits::files) {
       input_at_path_.erase(known);
-      throw SceneError(place, fmt::format("the scene passes the limit of {} files", most_inputs));
+      throw SceneError(place, fmt::format("the scene passes the limit of {} files", limits::files));
     }
     inputs_.push_back(file);
   } else if (!file.stamp.exists()) {

@@ -3,6 +3,7 @@
 #include "kernels/joint.h"
 #include "kernels/layout.h"
 #include "scene/encode/grid_bounds.hpp"
+#include "scene/encode/precision.hpp"
 
 #include <cmath>
 #include <functional>
@@ -14,26 +15,36 @@ namespace isomarch {
 namespace {
 
 using namespace device;
-using Instructions = std::vector<Instruction>;
 
-/// Small shapes need the most precision, so they weigh the most.
-Vec3 choose_anchor(const Instructions& instructions) {
-  Vec3 sum(0);
-  double total = 0;
-  for (const Instruction& instruction : instructions) {
-    const bool finite = instruction.box.finite();
-    if (finite ? !instruction.is_shape() : instruction.in_warp || instruction.box.empty()) continue;
-    const double size = finite ? largest(instruction.box.size()) : limits::magnitude;
-    if (size == 0) continue;
-    sum += (finite ? instruction.box.centre() : instruction.centre) / (size * size);
-    total += 1 / (size * size);
+/// Follows the tape, and tells the longest lever of the two operands that each word joins.
+class Levers {
+ public:
+  explicit Levers(const Vec3& anchor) : anchor_(anchor) {}
+
+  double at(const Instruction& instruction) {
+    double operand = lever_of(instruction, anchor_);
+    if (instruction.kind == KIND_OPEN) {
+      const double of_warps = std::max(groups_.back().of_warps, operand);
+      groups_.push_back({of_warps, of_warps});
+    } else if (instruction.kind == KIND_CLOSE || instruction.kind == KIND_PAINT) {
+      operand = groups_.back().longest;
+      groups_.pop_back();
+    }
+    return groups_.back().longest = std::max(groups_.back().longest, operand);
   }
-  return total > 0 ? sum / total : Vec3(0);
-}
+
+ private:
+  struct Group {
+    double of_warps, longest;
+  };
+
+  Vec3 anchor_;
+  std::vector<Group> groups_{{0, 0}};
+};
 
 Box relative(const Box& box, const Vec3& anchor) { return {box.low - anchor, box.high - anchor}; }
 
-glm::uvec2 write_instruction(const Instruction& instruction, bool has_glass, Geometry& geometry) {
+glm::uvec2 write_instruction(const Instruction& instruction, double lever, bool has_glass, Geometry& geometry) {
   const Box box = relative(instruction.box, geometry.anchor);
   const Vec3 centre = instruction.centre - (instruction.in_warp ? Vec3(0) : geometry.anchor);
   const auto set = [&](int offset, const Vec3& v) {
@@ -50,11 +61,8 @@ glm::uvec2 write_instruction(const Instruction& instruction, bool has_glass, Geo
   const bool hard_union = k == 0 && (flags & WORD_CUT) == 0 && (is_group || instruction.is_shape());
   if (hard_union && ((flags & WORD_NEGATED) != 0 || instruction.glass != 0 || (is_group && has_glass)))
     flags |= WORD_SEAM;
-  if ((flags & WORD_SEAM) != 0) {
-    // Where faces coincide, a smooth joint lifts the value to k/4: several times the rounding error.
-    k = 0x1p-18 * (k + std::max({largest_finite(box.low), largest_finite(box.high),
-                                 instruction.is_shape() ? largest_finite(centre) : 0}));
-  }
+  // Far from the origin, the host's doubles have their rounding errors too.
+  if ((flags & WORD_SEAM) != 0) k = SEAM_WIDTH * (lever + 0x1p-29 * largest(abs(geometry.anchor)));
   const uint k_bits = as_uint(std::max(static_cast<float>(k), HARD_JOINT)) + (WORD_FLAGS + 1) / 2;
   return {instruction.row << KIND_BITS | instruction.kind, (k_bits & ~uint{WORD_FLAGS}) | flags};
 }
@@ -67,8 +75,10 @@ Tape write_tape(const InstructionList& kept, Words words, const Box& focus, cons
   InstructionList outer;
   for (size_t i = 0; i < kept.size(); ++i) {
     const Box within = overlap(tape.grid, kept[i]->box);
-    const Vec3 share = within.empty() ? Vec3(0) : within.size() / max(tape.grid.size(), 1 / limits::magnitude);
-    tape.crowding += share.x * share.y * share.z;
+    const Vec3 sides = within.empty() ? Vec3(0) : within.size();
+    tape.edges += sides.x + sides.y + sides.z;
+    tape.faces += sides.x * sides.y + sides.y * sides.z + sides.z * sides.x;
+    tape.volume += sides.x * sides.y * sides.z;
     if (contains(tape.grid, kept[i]->box)) continue;
     outer.push_back(kept[i]);
     tape.outer.push_back(tape.words[i]);
@@ -104,12 +114,12 @@ std::set<unsigned> inner_glass(const Instructions& instructions) {
 }  // namespace
 
 void assemble(const Instructions& instructions, const Box& focus, Geometry& geometry) {
-  geometry.anchor = choose_anchor(instructions);
+  Levers levers(geometry.anchor);
   Words words;
   words.reserve(instructions.size());
   const bool has_glass = std::ranges::any_of(instructions, &Instruction::glass);
   for (const Instruction& instruction : instructions) {
-    words.push_back(write_instruction(instruction, has_glass, geometry));
+    words.push_back(write_instruction(instruction, levers.at(instruction), has_glass, geometry));
     // Groups come and go with the numbers, and every kernel knows them.
     if (instruction.kind > KIND_CLOSE) geometry.features.kinds |= std::uint64_t{1} << instruction.kind;
   }
@@ -130,6 +140,15 @@ void assemble(const Instructions& instructions, const Box& focus, Geometry& geom
   const std::set<unsigned> inner = inner_glass(instructions);
   if (!inner.empty()) geometry.within_glass.push_back(write([&](unsigned glass) { return inner.contains(glass); }));
   geometry.within_glass.push_back(write([](unsigned) { return false; }));
+}
+
+double Tape::crowding() const {
+  const Vec3 sides = max(grid.size(), 1 / limits::magnitude);
+  return volume / (sides.x * sides.y * sides.z);
+}
+
+double Tape::words_in_cubes(double side) const {
+  return static_cast<double>(words.size()) + (edges + (faces + volume / side) / side) / side;
 }
 
 const Origin* Geometry::origin_of(unsigned row) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "scene/encode/precision.hpp"
 #include "scene/encode/tape_writer.hpp"
 
 #include <span>
@@ -7,12 +8,14 @@
 namespace isomarch {
 
 /// Walks a document's nodes and writes them as a tape. Each method takes the context with the node's own placement
-/// and material applied. Shapes and operators are in encoder.cpp, modifiers in modifiers.cpp, and `extrude` and
-/// `revolve` in sweeps.cpp.
+/// and material applied. Shapes are in encoder.cpp, operators in operators.cpp, modifiers in modifiers.cpp, and
+/// `extrude` and `revolve` in sweeps.cpp.
 class Encoder {
  public:
-  explicit Encoder(const Table& document);
-  Geometry encode() &&;
+  Encoder(const Table& document, Precision precision);
+  const Geometry& geometry() const { return geometry_; }
+  const Instructions& instructions() { return tape_.finish(); }
+  Geometry finish() &&;
 
  private:
   using Nodes = std::span<const Value>;
@@ -22,10 +25,19 @@ class Encoder {
   Extent node(const Table& node, const Context& parent, const Joint& joint);
   Extent shape(const Table& node, const Context& context, const Joint& joint);
   Extent formula(const Table& node, const Context& context, const Joint& joint);
+  void append_in_floats(const Table& node, const Context& context, const Joint& joint, const Packer& pack,
+                        const Transform& frame);
+  void append_in_doubles(const Table& node, const Context& context, const Joint& joint, const Packer& pack,
+                         const Transform& frame);
   Extent finish_shape(const Table& node, const Context& context, const Packer& pack, const Transform& frame);
   Extent combination(const Table& node, const Context& context, const Joint& joint);
+  /// Joins `operands` of `node` one after another, each by the joint `between`.
+  Extent chain(const Table& node, Nodes operands, const Joint& between, const Context& context, const Joint& joint);
   /// Applies one operand of a difference or an intersection to the chain that began at `start`.
-  void cut(Extent& part, size_t start, const Context& context, Joint joint, const TapeWriter::Body& cutter);
+  void cut(Extent& part, size_t start, const Context& context, const Joint& joint, const TapeWriter::Body& cutter);
+  /// Starts a chain with a cut whose cutter is evaluated first, and so needs no group.
+  Extent cut_in_reverse(const Context& context, const Joint& joint, const Place& place, const TapeWriter::Body& part,
+                        const TapeWriter::Body& cutter);
   /// The hard union of `nodes`, once for each of `copies`, or once if there are none.
   Extent unite(Nodes nodes, const Context& context, const Joint& joint, const Place& place,
                std::span<const Transform> copies = {});
@@ -46,6 +58,8 @@ class Encoder {
               const Transform& after, const WarpSetup& setup);
 
   const Table& document_;
+  Vec3 up_;
+  Precision precision_;
   Geometry geometry_;
   MaterialWriter materials_;
   TapeWriter tape_;

@@ -10,8 +10,7 @@ struct Instruction {
   unsigned row = 0;
   unsigned kind = 0;
   unsigned flags = 0;
-  /// The k of its joint. For a hard cut, the size of the operands, from which k is found.
-  float blend = 0;
+  float blend = 0;  // The k of its joint.
   /// In the frame of the innermost warp that is still open, and in the end in the scene's.
   Box box;
   Vec3 centre{0};
@@ -19,12 +18,19 @@ struct Instruction {
   /// A convex shape with nothing done to it, which costs little to march without cells.
   bool plain = false;
   unsigned glass = 0;  // The row of its material, if that is glass.
+  /// For its lever: how far its surface is from the anchor at least, and how far beside its centre it turns.
+  float clearance = 0;
+  float radius = 0;
+  /// From the anchor to the centre of its material's pattern.
+  float pattern_distance = 0;
 
   bool is_shape() const { return kind >= device::KIND_FORMULA; }
 };
 
-/// Chooses the anchor, completes the records and writes the tapes. `focus` is a region that deserves cells although
-/// the shapes in it are endless.
-void assemble(const std::vector<Instruction>& instructions, const Box& focus, Geometry& geometry);
+using Instructions = std::vector<Instruction>;
+
+/// Completes the records and writes the tapes. `focus` is a region that deserves cells although the shapes in it are
+/// endless.
+void assemble(const Instructions& instructions, const Box& focus, Geometry& geometry);
 
 }  // namespace isomarch

@@ -14,6 +14,22 @@ namespace isomarch {
 
 using namespace device;
 
+namespace {
+
+/// A checker repeats, so it can be measured from near the anchor, however far away its node is.
+Vec3 pattern_centre(const Table& material, const Transform& frame, const Vec3& anchor) {
+  std::optional<Vec3> period;
+  for (const char* key : {"color", "roughness"}) {
+    if (!material[key].is_table()) continue;
+    const Table& pattern = material[key].table();
+    if (pattern.type->name != "checker" || (period && *period != 2.0 * pattern["size"].vec3())) return frame.shift;
+    period = 2.0 * pattern["size"].vec3();
+  }
+  return frame(nearest_repeat(frame, period.value_or(Vec3(0)), anchor));
+}
+
+}  // namespace
+
 MaterialWriter::MaterialWriter(const Table& document, Geometry& geometry) : geometry_(geometry) {
   if (const Value* materials = document.find("materials")) {
     for (const Member& member : materials->table().members) named_[member.key] = &member.value.table();
@@ -45,7 +61,8 @@ Material MaterialWriter::write(const Table& node, const Transform& frame, int wa
   Material unshared;
   Material& material = shared ? written_[&table] : unshared;
   if (material.row == 0) material = write_rows(table, frame, warps);
-  return {material.row, material.glass, &given};
+  material.given = &given;
+  return material;
 }
 
 Vec3 MaterialWriter::emission(const Material& material) const {
@@ -75,9 +92,11 @@ Material MaterialWriter::write_rows(const Table& material, const Transform& fram
     last_finish_ = records.size();
     records.insert(records.end(), finish.begin(), finish.end());
   }
+  double pattern_distance = 0;
   if (patterned) {
-    if (warps == 0) frame_centres_.emplace_back(records.size(), frame.shift);
-    records.emplace_back(frame.shift, 0);
+    const Vec3 centre = warps > 0 ? frame.shift : pattern_centre(material, frame, geometry_.anchor) - geometry_.anchor;
+    pattern_distance = length(centre);
+    records.emplace_back(centre, 0);
     const Mat3 rows = inverse_rows(frame.linear, material.place);
     for (int i = 0; i < 3; ++i) records.emplace_back(rows[i], 0);
   }
@@ -86,7 +105,7 @@ Material MaterialWriter::write_rows(const Table& material, const Transform& fram
   geometry_.may_transmit |= material.find("transmission") != nullptr;
   geometry_.may_glow |= material.find("emission") != nullptr;
   records.emplace_back(color.is_table() ? Vec3(0) : color.color(), row_as_float(last_finish_));
-  return {static_cast<unsigned>(records.size() - 1), transmission > 0 && metallic < 1};
+  return {static_cast<unsigned>(records.size() - 1), transmission > 0 && metallic < 1, nullptr, pattern_distance};
 }
 
 unsigned MaterialWriter::write_pattern(const Value& pattern) {
@@ -126,10 +145,6 @@ unsigned MaterialWriter::write_formula(const Table& formula) {
   unsigned& row = rows_[&formula];
   if (row == 0) row = parse_formula(formula).store(geometry_.records, geometry_.features.operations, formula.place);
   return row;
-}
-
-void MaterialWriter::move_to_anchor() {
-  for (const auto& [row, centre] : frame_centres_) geometry_.records[row] = glm::vec4(centre - geometry_.anchor, 0);
 }
 
 }  // namespace isomarch

@@ -11,6 +11,7 @@ struct Material {
   unsigned row = 0;  // 0 in a cutter that names none.
   bool glass = false;
   const Value* given = nullptr;
+  double pattern_distance = 0;  // From the anchor to the centre of its patterns.
 };
 
 /// Writes materials, patterns and noises into the records, each once where they are shared.
@@ -29,8 +30,6 @@ class MaterialWriter {
   Vec3 emission(const Material& material) const;
   StoredNoise write_noise(const Value& noise, const Place& place);
   unsigned write_formula(const Table& formula);
-  /// Moves the frames of patterns, once the anchor is known.
-  void move_to_anchor();
 
  private:
   const Table& resolve(const Value& material, const Place& place) const;
@@ -42,7 +41,6 @@ class MaterialWriter {
   std::unordered_map<const Table*, Material> written_;
   std::unordered_map<const Table*, StoredNoise> noises_;
   std::unordered_map<const Table*, unsigned> rows_;  // Of patterns and formulas.
-  std::vector<std::pair<unsigned, Vec3>> frame_centres_;
   unsigned last_finish_ = 0;
   Material fallback_;
 };

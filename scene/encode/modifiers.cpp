@@ -48,7 +48,7 @@ Extent Encoder::displace(const Table& node, const Context& context, const Joint&
     const size_t start = tape_.size();
     const double amplitude = std::abs(amount) * noise.amplitude;
     Context inner = outer;
-    inner.displacement += amplitude;
+    inner.reach.widen(amplitude);
     Extent extent = children(node, inner, first);
     if (tape_.size() == start) return extent;
     tape_.append(KIND_DISPLACE, outer, {}, &outer.frame, node.place).box = extent.reach;
@@ -63,7 +63,7 @@ Extent Encoder::paint(const Table& node, const Context& context, const Joint& jo
   const double fade = node["smooth"].number() * context.frame.value_scale;
   Context region{.frame = context.frame, .material = materials_.write(node, context.frame, context.warps)};
   region.named = context.named;
-  region.displacement = fade;  // Its reach.
+  region.reach.widen(fade);
   region.warps = context.warps;
   region.in_cutter = region.in_region = true;
   return tape_.group(context, joint, node.place, [&](const Context& inner, const Joint& first) {
@@ -119,7 +119,8 @@ Extent Encoder::warp(const Table& node, const Context& context, const Joint& joi
 
 Extent Encoder::twist(const Table& node, const Context& context, const Joint& joint) {
   const double rate = glm::radians(node["rate"].number()) / context.frame.value_scale;
-  return warp(node, context, joint, {}, {}, [&](glm::vec4* rows, const Extent&) {
+  const Mat3 turn = turn_to_axis(node);
+  return warp(node, context, joint, {turn}, {transpose(turn)}, [&](glm::vec4* rows, const Extent&) {
     rows[0] = {WARP_TWIST, rate, 0, 0};
     return [rate](const Box& box) { return twisted(box, rate); };
   });
@@ -132,7 +133,9 @@ Extent Encoder::bend(const Table& node, const Context& context, const Joint& joi
   return tape_.group(context, joint, node.place, [&](const Context& inner, const Joint& first) {
     Vec2 turns(0);
     const auto write_turn = [&](int turn) {
+      const size_t open = tape_.size();
       return warp(node, inner, first, flip, flip, [&](glm::vec4* rows, const Extent& own) {
+        tape_[open].radius = static_cast<float>(radius);
         rows[0] = {WARP_BEND, radius, 2 * pi * radius * turn, 0};
         const Box& box = own.reach.size().x < infinity ? own.reach : own.framed;  // What is endless goes round once.
         if (!box.empty()) turns = glm::round(Vec2(box.low.x, box.high.x) / (2 * pi * radius));
@@ -165,7 +168,7 @@ Extent Encoder::tile(const Table& node, const Context& context, const Joint& joi
       for (int axis = 0; axis < 3; ++axis) {
         if (spacing[axis] == 0 || box.empty()) continue;
         const bool endless = box.size()[axis] == infinity;
-        const Box parts = endless ? own.framed.grown(inner.reach()) : box;
+        const Box parts = endless ? own.framed.grown(inner.reach.value()) : box;
         const double span = parts.empty() ? 0 : parts.size()[axis] / spacing[axis];
         if (span > 4 * limits::tile_overlap || own.framed.size()[axis] > limits::tile_overlap * spacing[axis]) {
           throw SceneError(node.place,
@@ -186,10 +189,12 @@ Extent Encoder::tile(const Table& node, const Context& context, const Joint& joi
       shown = own.framed;
       return [&spacing](const Box& part) { return tiled(part, spacing); };
     };
+    // Any copy may stand for all, and the one at the anchor is the most precise.
+    const Vec3 nearest = inner.warps == 0 ? nearest_repeat(inner.frame, spacing / scale, geometry_.anchor) : Vec3(0);
     Extent extent;
     for (int i = 0; i < folds.x * folds.y * folds.z; ++i) {  // The first fold finds how many there are.
       const Vec3 shift(i % folds.x, i / folds.x % folds.y, i / folds.x / folds.y);
-      extent.include(warp(node, inner, first, translation(shift * spacing / scale), {}, setup));
+      extent.include(warp(node, inner, first, translation(nearest + shift * spacing / scale), {}, setup));
     }
     const Transform outwards = inner.frame * scaling(Vec3(1 / scale));
     extent.framed = outwards(shown.grown(2.0 * spacing));

@@ -18,8 +18,8 @@ Extent Encoder::extrude(const Table& node, const Context& context, const Joint& 
   return tape_.group(context, joint, node.place, [&](const Context& outer, const Joint& first) {
     const size_t start = tape_.size();
     Context flat = outer;
-    flat.half_depth = depth / 2 + (std::max(outer.offset, 0.0) + outer.reach()) / scale;
-    flat.displacement += radius;
+    flat.half_depth = depth / 2 + (std::max(outer.offset, 0.0) + outer.reach.value()) / scale;
+    flat.reach.widen(radius);
     Extent extent = this->node(node["profile"].table(), flat, first);
 
     Table slab({{"size", List{limits::magnitude, depth}}}, node.place);
@@ -39,11 +39,12 @@ Extent Encoder::revolve(const Table& node, const Context& context, const Joint& 
     inner.revolved = true;
     bool crosses_axis = false;
     const auto write_side = [&](double side) {
-      return warp(node, inner, first, {}, scaling({side, 1, 1}), [&](glm::vec4* rows, const Extent& own) {
-        rows[0] = {WARP_REVOLVE, 0, 0, 0};
-        crosses_axis = own.framed.low.x < -1e-9 * own.framed.size().x;
-        return revolved;
-      });
+      return warp(node, inner, first, {turn_to_axis(node)}, scaling({side, 1, 1}),
+                  [&](glm::vec4* rows, const Extent& own) {
+                    rows[0] = {WARP_REVOLVE, 0, 0, 0};
+                    crosses_axis = own.framed.low.x < -1e-9 * own.framed.size().x;
+                    return revolved;
+                  });
     };
     Extent extent = write_side(1);
     if (crosses_axis) extent.include(write_side(-1));

@@ -41,7 +41,7 @@ Instruction& TapeWriter::append(unsigned kind, const Context& context, const Joi
       for (int i = 0; i < 3; ++i) records.emplace_back(flat && i == 2 ? Vec3(0) : rows[i], 0);
     }
   }
-  records.emplace_back(0, 0, 0, context.reach());
+  records.emplace_back(0, 0, 0, context.reach.value());
   records.emplace_back(0, 0, 0, row_as_float(context.material.row));
   records.emplace_back(0);
   return instructions_.emplace_back(Instruction{.row = static_cast<unsigned>(records.size() - 1),
@@ -61,9 +61,9 @@ Extent TapeWriter::group(const Context& context, const Joint& joint, const Place
 
 Extent TapeWriter::enclose(Context inner, unsigned closing, const Joint& joint, const Place& place, const Body& body) {
   if (++inner.groups > limits::open_groups) {
-    throw SceneError(place, fmt::format("more than {} groups are open here; put the most deeply nested child first",
-                                        limits::open_groups));
+    throw SceneError(place, fmt::format("more than {} groups are open here", limits::open_groups));
   }
+  inner.reach.open_group();
   int& depth = geometry_.features.group_depth;
   if (inner.groups > depth) depth = inner.groups <= 8 ? 8 : limits::open_groups;
 
@@ -108,7 +108,7 @@ void TapeWriter::drop_from(size_t start) {
 }
 
 const std::vector<Instruction>& TapeWriter::finish() {
-  apply_clips(0);
+  if (!clips_.empty()) apply_clips(0);
   return instructions_;
 }
 

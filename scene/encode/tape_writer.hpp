@@ -4,6 +4,7 @@
 
 #include "scene/encode/instruction.hpp"
 #include "scene/encode/materials.hpp"
+#include "scene/encode/reach.hpp"
 
 #include <functional>
 
@@ -16,9 +17,7 @@ struct Context {
   const Table* named = nullptr;
   /// Subtracted from every shape's value, which moves a whole group's surface by as much.
   double offset = 0;
-  double blend_sum = 0;
-  double blend_cap = 0;
-  double displacement = 0;
+  Reach reach{};
   /// For a profile: how far along Z it matters, and whether it is turned about Y.
   double half_depth = infinity;
   bool revolved = false;
@@ -27,10 +26,6 @@ struct Context {
   bool negated = false;
   bool in_cutter = false;
   bool in_region = false;
-
-  /// Each smooth joint on the way to the root lets a value k higher move the surface, but that influence dies away
-  /// so quickly that a few times the largest k is enough.
-  double reach() const { return std::min(blend_sum, blend_cap) + displacement; }
 };
 
 /// How an operand joins the accumulator.

@@ -33,20 +33,21 @@ return union {
 constexpr std::string_view conventions = R"(
 ## Conventions
 
-- Space is right-handed, with +Y up. Angles are in degrees.
+- Space is right-handed, with +Y up unless the document's `up` says `"z"`. Angles are in degrees.
 - Lengths have no unit: a scene scaled together with its camera gives the same picture.
 - A colour is `[r, g, b]` or one number, both linear, or `"#rrggbb"` in sRGB.
 - Where a key takes a number or a list, one number stands for all axes. A whole number may be written `12.0`.
-- Paths are relative to the scene file.
+- A path is relative to the file that names it, and must stay in the scene's folder or below, unless
+  [`--allow-read`](command-line.md) adds others.
 - Files are UTF-8. JSON may have comments and trailing commas, and names each node, profile, noise, light and pattern
   with a `"type"` key.
 - An unknown or duplicate key, a wrong type and a number out of range are errors that give the file, the line and the
-  nearest valid spelling. `isomarch check SCENE` finds them without rendering.
+  nearest valid spelling or the choices. `isomarch check SCENE` finds them without rendering.
 )";
 
 constexpr std::string_view nodes =
     R"(A node is a solid, defined by a value at each point: negative inside, and near the surface about the distance to it.
-Shapes are centred on the origin, with their axis along Y.
+Shapes are centred on the origin, with their axis along Y unless `axis` names another.
 
 A node's lengths, `smooth` included, are in its own frame, before its `scale`. Its value is multiplied by the smallest
 absolute scale factor. Every node takes these keys:)";
@@ -66,6 +67,7 @@ constexpr std::string_view operators =
 | `smooth` | `min(a, b) − max(k − abs(a − b), 0)² / (4k)` |
 | `chamfer` | `min(a, b) − max(k − abs(a − b), 0) / 2` |
 
+In a blend of more than four shapes, those too far away to have 1/128 of a say in the surface are left out.
 Materials blend across a smooth joint. Where parts of a hard union share a face or a cut, the smaller shows.
 A cut face shows the cutter's material if the cutter itself names one, and
 otherwise that of the part that it cuts through, so a cutaway keeps its colours. A cutter flush with a face leaves no
@@ -80,7 +82,7 @@ overlap their neighbours.
 | `offset` | `d − distance` |
 | `shell` | `abs(d) − thickness / 2` |
 | `displace` | `d − amount × noise(p)` |
-| `twist` | The slice at height *y* turns by `rate × y` degrees about +Y. |)";
+| `twist` | The slice at height *y* turns by `rate × y` degrees about +Y; likewise for another `axis`. |)";
 
 constexpr std::string_view modes =
     R"(| Mode | Pixel |

@@ -1,5 +1,8 @@
 #include "tests/cli/program.hpp"
 
+#include <fcntl.h>
+#include <unistd.h>
+
 #include <csignal>
 
 namespace isomarch {
@@ -44,6 +47,20 @@ TEST_F(NothingLost, AnInterruptionSavesThePictureSoFarUnderAnotherName) {
   }
   EXPECT_EQ(contents("a.png"), "earlier");
   EXPECT_EQ(contents("a.partial.png"), "also earlier");
+}
+
+TEST_F(NothingLost, ALongBuildShowsProgressAndStopsAtASignal) {
+  put("dense.lua", R"(local balls = { smooth = 0.03 }
+    for i = 1, 300000 do balls[i] = sphere { radius = 0.03, position = { 4 * math.random(), 4 * math.random(), 4 * math.random() } } end
+    return union(balls))");
+  if (run("isomarch devices").out.find("(GPU") != std::string::npos) GTEST_SKIP() << "a GPU builds it in no time";
+  const int log = open("log", O_WRONLY | O_CREAT, 0600);
+  Process render("isomarch render dense.lua --mode draft -o a.png", {.error_descriptor = log});
+  const auto is_building = [] { return contents("log").find("Building cells") != std::string::npos; };
+  EXPECT_EQ(render.signal_when(is_building, SIGTERM).status, 128 + SIGTERM);
+  close(log);
+  EXPECT_THAT(contents("log"), HasSubstr("interrupted"));
+  EXPECT_THAT(outputs(), ElementsAre("log"));
 }
 
 TEST_F(NothingLost, APathTracedPictureResumesAfterKill) {

@@ -85,7 +85,7 @@ TEST(Lights, AnImageLightsAFloorAndTurns) {
   const double patch = 40.0 / 8 * (std::pow(std::sin(pi * 3 / 8), 2) - 0.5);
   const auto light = [&](const std::string& script, double degrees) {
     const auto scene = lua_scene(script);
-    scene->lighting = {{}, {Vec3(1), Vec3(1), image, glm::radians(degrees), false, {}}, false};
+    scene->lighting = {{}, {Vec3(1), Vec3(1), image, rotation({0, degrees, 0}).linear, false, {}}, false};
     return mean(draw_linear(scene, Mode::Path, 256, {8, 8})).g;
   };
   expect_within_2_percent(light("return { camera = { position = { 0, 3, 0 } }, objects = { plane { material = { color "

@@ -5,25 +5,35 @@
 namespace isomarch {
 namespace {
 
-/// The two take different steps, so a ray that grazes an edge may fall on either side of it.
-void expect_like_unpruned(const ScenePtr& scene, double edge_share, Renderer& pruning = renderer()) {
-  for (const Mode mode : {Mode::Normal, Mode::Draft}) {
-    EXPECT_LE(differing(draw(scene, mode, {96, 72}, pruning), draw(scene, mode, {96, 72}, renderer(false)), 3),
-              edge_share);
-  }
+void expect_like_unpruned(const ScenePtr& scene, Renderer& pruning = renderer()) {
+  for (const Mode mode : {Mode::Normal, Mode::Draft})
+    EXPECT_TRUE(differs_only_at_edges(draw(scene, mode, {96, 72}, pruning), scene, mode, renderer(false)));
 }
 
 TEST(Prune, KeepsRandomTreesOfPlainShapes) {
   for (int seed = 0; seed < seed_count(60); ++seed) {
     SCOPED_TRACE("seed " + std::to_string(seed));
-    expect_like_unpruned(random_tree(seed, Vocabulary::Plain), 0.002);
+    expect_like_unpruned(random_tree(seed, Vocabulary::Plain));
   }
 }
 
 TEST(Prune, KeepsRandomTreesOfEveryNode) {
   for (int seed = 0; seed < seed_count(24); ++seed) {
     SCOPED_TRACE("seed " + std::to_string(seed));
-    expect_like_unpruned(random_tree(seed, Vocabulary::Everything), 0.01);
+    expect_like_unpruned(random_tree(seed, Vocabulary::Everything));
+  }
+}
+
+TEST(Prune, KeepsNestedJoints) {
+  // Two balls in one place swell by k/2 under a chamfer, and by k/4 under a smooth joint.
+  for (const auto& [joint, radius] : {std::pair("chamfer", 0.2 + 8 * 0.15), std::pair("smooth", 0.2 + 8 * 0.075)}) {
+    const ScenePtr scene =
+        lua_scene(std::string("local part = sphere { radius = 0.2 } for _ = 1, 8 do part = union { "
+                              "part, part, ") +
+                  joint + " = 0.3 } end return { camera = { position = { 0, 0, 5 } }, objects = { part } }");
+    expect_like_unpruned(scene);
+    renderer().set_scene(scene);
+    EXPECT_NEAR(renderer().pick(quick_shot(*scene, Mode::Draft), {80, 60}).value().position.z, radius, 1e-3);
   }
 }
 
@@ -32,7 +42,7 @@ TEST(Prune, AFormulaThatLevelsOffTintsNothingFarFromItsBox) {
     objects = { union { smooth = 0.3, box { size = { 9, 0.2, 9 }, position = { 0, -0.45, 0 }, material = { color = { 0, 1, 0 } } },
       formula { expression = '0.18 - 0.02 / (x*x + y*y + z*z)', size = 0.8, material = { color = { 1, 0, 0 } } } } } })");
   EXPECT_EQ(draw(scene, Mode::Draft, {96, 72}, renderer(false)).at(10, 60).r, 0);
-  expect_like_unpruned(scene, 0.002);
+  expect_like_unpruned(scene);
 }
 
 /// `count` parts within `extent` of the origin, and one far away that makes the grid coarse.
@@ -54,23 +64,23 @@ ScenePtr crowd(int count, double extent, double radius, double far) {
                     {"far", std::to_string(far)}});
 }
 
-TEST(Prune, KeepsACrowd) { expect_like_unpruned(crowd(600, 1, 0.1, 1), 0.002); }
+TEST(Prune, KeepsACrowd) { expect_like_unpruned(crowd(600, 1, 0.1, 1)); }
 
-TEST(Prune, KeepsACrowdThatNeedsSmallerCells) { expect_like_unpruned(crowd(600, 1, 0.1, 900), 0.002); }
+TEST(Prune, KeepsACrowdThatNeedsSmallerCells) { expect_like_unpruned(crowd(600, 1, 0.1, 900)); }
 
 TEST(Prune, KeepsAClusterThatGetsAGridOfItsOwn) {
   const ScenePtr scene = crowd(1100, 0.3, 0.02, 2);
   EXPECT_EQ(scene->geometry.tape.surroundings.size(), 1);
-  expect_like_unpruned(scene, 0.002);
+  expect_like_unpruned(scene);
 }
 
-TEST(Prune, KeepsTapesThatOutgrowTheMask) { expect_like_unpruned(crowd(400, 0.01, 0.9, 200), 0.002); }
+TEST(Prune, KeepsTapesThatOutgrowTheMask) { expect_like_unpruned(crowd(400, 0.01, 0.9, 200)); }
 
 TEST(Prune, KeepsTapesWholeWhenThePoolIsTooSmall) {
   for (const size_t bytes : {0, 8'000, 60'000, 400'000}) {
     SCOPED_TRACE(bytes);
     Renderer cramped(test_device(), {.most_tape_bytes = bytes});
-    expect_like_unpruned(crowd(150, 1, 0.15, 60), 0.002, cramped);
+    expect_like_unpruned(crowd(150, 1, 0.15, 60), cramped);
   }
 }
 

@@ -18,10 +18,11 @@ double united(const List& nodes, const Vec3& p) {
 }
 
 double shape_value(const Table& node, const Vec3& p) {
-  Rows rows;
-  Packer pack{rows};
+  DoubleRows packed;
+  Packer pack{packed};
   node.type->shape->pack(node, pack);
-  return node.type->shape->probe(rows.data(), p - pack.origin).w - pack.rounding;
+  const Rows rows(packed.begin(), packed.end());
+  return node.type->shape->probe(rows.data(), (p - pack.origin) * pack.turn).w - pack.rounding;
 }
 
 double combination(const Table& node, const Vec3& p) {
@@ -69,9 +70,10 @@ double own_value(const Table& node, const Vec3& p) {
   if (node.type->shape != nullptr) return shape_value(node, p);
   if (type == "tube") return united(tube_capsules(node), p);
   if (type == "revolve") {
-    const double radius = std::hypot(p.x, p.z);
-    return std::min(value(node["profile"].table(), {radius, p.y, 0}),
-                    value(node["profile"].table(), {-radius, p.y, 0}));
+    const double height = p[node["axis"].text()[0] - 'x'];
+    const double radius = std::sqrt(dot(p, p) - height * height);
+    return std::min(value(node["profile"].table(), {radius, height, 0}),
+                    value(node["profile"].table(), {-radius, height, 0}));
   }
   if (type == "extrude") {
     const Vec2 out =
@@ -88,7 +90,10 @@ double own_value(const Table& node, const Vec3& p) {
   if (type == "shell") return std::abs(united(children, p)) - node["thickness"].number() / 2;
   if (type == "displace") return united(children, p) - node["amount"].number() * node["noise"].number();
   if (type == "paint") return united(children, p);
-  if (type == "twist") return united(children, rotation({0, -node["rate"].number() * p.y, 0})(p));
+  if (type == "twist") {
+    const Vec3 axis = Mat3(1)[node["axis"].text()[0] - 'x'];
+    return united(children, rotation(-node["rate"].number() * p * axis)(p));
+  }
   return repetition(node, p);
 }
 

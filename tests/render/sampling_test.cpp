@@ -91,7 +91,7 @@ TEST(Sampling, OfLightsFollowsItsDensity) {
     area { position = { 2, 1, 0 }, size = { 3, 2 }, intensity = 3 }, point { position = { 0, -1, 2 }, radius = 1.5, intensity = 9 } } })");
   auto image = std::make_shared<EnvironmentImage>(EnvironmentImage{16, 8, {}});
   for (int i = 0; i < 16 * 8; ++i) image->pixels.emplace_back(i * 37 % 11 / 10.0);
-  scene->lighting.environment = {Vec3(1), Vec3(1), image, 0.7, false, {}};
+  scene->lighting.environment = {Vec3(1), Vec3(1), image, rotation({20, 40, 0}).linear, false, {}};
   Lamps lamps(test_device());
   lamps.upload(*scene);
   cl::Kernel kernel(program(), "sample_lights");

@@ -27,7 +27,7 @@ EnvironmentImage plain_image(int width, const glm::vec3& color) {
 std::shared_ptr<Scene> scene_under(EnvironmentImage image) {
   auto scene = lua_scene(R"(return { camera = { position = { 0, 0, 5 }, fov = 40 },
     objects = { sphere { position = { 0, 0, 9 } } } })");
-  scene->lighting = {{}, {Vec3(1), Vec3(1), nullptr, 0, false, {}}, false};
+  scene->lighting = {{}, {Vec3(1), Vec3(1), nullptr, Mat3(1), false, {}}, false};
   scene->lighting.environment.image = std::make_shared<EnvironmentImage>(std::move(image));
   return scene;
 }

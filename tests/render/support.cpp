@@ -13,7 +13,23 @@ Features plain_features() {
   for (const char* name : {"sphere", "box", "cylinder", "cone", "capsule", "torus", "plane"}) {
     features.kinds |= std::uint64_t{1} << find_type(Family::Node, name)->shape->kind;
   }
+  features.kinds |= 1U << device::KIND_RESTART | 1U << device::KIND_SWAP;
+  features.group_depth = 8;
   return features;
+}
+
+/// Every shape, in floats and in doubles, and no more than `extrude` needs.
+Features features_with_doubles() {
+  Features features = plain_features();
+  for (const Shape& shape : shapes()) features.kinds |= 1UL << shape.kind | 1UL << shape.kind_in_doubles();
+  features.corners = features.patterns = true;
+  return features;
+}
+
+bool covers(const Features& set, const Features& needed) {
+  return (needed.kinds & ~set.kinds) == 0 && (needed.warps & ~set.warps) == 0 &&
+         (needed.operations & ~set.operations) == 0 && needed.group_depth <= set.group_depth &&
+         needed.patterns <= set.patterns && needed.corners <= set.corners;
 }
 
 Features all_features() {
@@ -38,20 +54,22 @@ Renderer& renderer(bool prune) {
 std::shared_ptr<Scene> lua_scene(const std::string& script, const std::map<std::string, std::string>& defines) {
   auto scene = make_scene(parse_source(script, "test.lua", {.defines = defines}));
   Features& features = scene->geometry.features;
-  const Features plain = plain_features();
-  const bool is_plain = (features.kinds & ~plain.kinds) == 0 && features.warps == 0 && !features.patterns &&
-                        features.group_depth == plain.group_depth;
   const bool surroundings = features.surroundings;
-  features = is_plain ? plain : all_features();
+  for (const Features& set : {plain_features(), all_features(), features_with_doubles()}) {
+    if (!covers(set, features)) continue;
+    features = set;
+    break;
+  }
   features.surroundings = surroundings;
   scene->geometry.may_glow = scene->geometry.may_transmit = true;
   return scene;
 }
 
-std::shared_ptr<Scene> random_tree(int seed, Vocabulary vocabulary) {
+std::shared_ptr<Scene> random_tree(int seed, Vocabulary vocabulary, Setting setting) {
   return lua_scene(std::string(test_file("tests/render/random_tree.lua")),
                    {{"seed", std::to_string(seed)},
                     {"everything", vocabulary != Vocabulary::Plain ? "true" : "false"},
+                    {"setting", std::to_string(static_cast<int>(setting))},
                     {"noisy", vocabulary == Vocabulary::Everything ? "true" : "false"}});
 }
 
@@ -92,6 +110,43 @@ double differing(const Picture& a, const Picture& b, int levels) {
     count += any(greaterThan(change, glm::ivec4(levels))) ? 1 : 0;
   }
   return count / static_cast<double>(a.pixels.size());
+}
+
+testing::AssertionResult differs_only_at_edges(const Picture& picture, const ScenePtr& reference, Mode mode,
+                                               Renderer& with) {
+  constexpr int levels = 3;
+  const Picture expected = draw(reference, mode, picture.size, with);
+  const Shot whole = quick_shot(*reference, mode, picture.size);
+  const Basis basis = basis_of(whole.camera);
+  const auto seen_beside = [&](const glm::ivec2& pixel, double x, double y) {
+    Shot shot = whole;
+    shot.region = {pixel, {1, 1}};
+    const Vec3 shift = (basis.right * x + basis.up * y) * (whole.camera.target_height() / picture.size.y);
+    shot.camera.target += shift;
+    if (shot.camera.orthographic) shot.camera.position += shift;
+    return glm::ivec4(with.render(shot).pixels[0]);
+  };
+  for (int i = 0; i < picture.size.x * picture.size.y; ++i) {
+    const glm::ivec2 pixel(i % picture.size.x, i / picture.size.x);
+    const glm::ivec4 seen(picture.pixels[i]);
+    glm::ivec4 low(expected.pixels[i]);
+    glm::ivec4 high = low;
+    const auto is_within = [&] { return all(lessThanEqual(abs(seen - clamp(seen, low, high)), glm::ivec4(levels))); };
+    // Rays resolve 1/40 of a pixel, and at worst 0.4.
+    for (double radius = 0.4; radius > 0.01 && !is_within(); radius /= 1.5) {
+      for (int turn = 0; turn < 8; ++turn) {
+        const double angle = 2 * pi * (turn + 9 * radius) / 8;
+        const glm::ivec4 beside = seen_beside(pixel, radius * std::cos(angle), radius * std::sin(angle));
+        low = min(low, beside);
+        high = max(high, beside);
+      }
+    }
+    if (!is_within()) {
+      return testing::AssertionFailure() << mode_names.at(static_cast<size_t>(mode)) << " pixel " << pixel << " is "
+                                         << seen << ", and the reference there is from " << low << " to " << high;
+    }
+  }
+  return testing::AssertionSuccess();
 }
 
 glm::dvec4 mean(const FloatImage& image) {

@@ -16,11 +16,13 @@ const Device& test_device();
 /// Shared by all tests, so that they share its compiled kernels.
 Renderer& renderer(bool prune = true);
 
-/// Evaluates a script. The scene gets one of two fixed sets of features, so that few kernels are ever compiled.
+/// Evaluates a script. The scene gets one of three fixed sets of features, so that few kernels are ever compiled.
 std::shared_ptr<Scene> lua_scene(const std::string& script, const std::map<std::string, std::string>& defines = {});
 
 enum class Vocabulary { Plain, NoNoise, Everything };
-std::shared_ptr<Scene> random_tree(int seed, Vocabulary vocabulary);
+/// A tree alone; or on a floor, at the origin or with the same picture at an extreme size and place in a vast scene.
+enum class Setting { Alone, Ordinary, Extreme };
+std::shared_ptr<Scene> random_tree(int seed, Vocabulary vocabulary, Setting setting = Setting::Alone);
 /// How many random trees a test tries: `usual`, or $ISOMARCH_TEST_SEEDS for a longer search.
 int seed_count(int usual);
 
@@ -32,6 +34,10 @@ FloatImage draw_linear(const ScenePtr& scene, Mode mode, int samples, const glm:
 
 /// The share of the pixels that differ by more than `levels` in some channel.
 double differing(const Picture& a, const Picture& b, int levels);
+/// Two marchers may put a ray that grazes an edge on either side of it. So a pixel may differ from the reference's, but
+/// only towards what that shows within the same pixel.
+testing::AssertionResult differs_only_at_edges(const Picture& picture, const ScenePtr& reference, Mode mode,
+                                               Renderer& with = renderer());
 glm::dvec4 mean(const FloatImage& image);
 
 }  // namespace isomarch

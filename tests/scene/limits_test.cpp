@@ -41,6 +41,8 @@ TEST(Limits, TheManualStatesEachOne) {
       {"Memory", ScriptLimits().bytes},
       {"One string", limits::string_bytes},
       {"Printed text", limits::printed_bytes},
+      {"A length in floats, in heights of the view", limits::precision},
+      {"Files read or looked for", limits::files},
       {"Script files", limits::script_files},
       {"Parameters", limits::parameters},
       {"Characters in a parameter's name", limits::parameter_name},

@@ -22,19 +22,21 @@ class Packed {
     const Table& node = is_flat(lua) ? object["profile"].table() : object;
     shape = node.type->shape;
     shape->pack(node, pack);
+    rows_.assign(packed_.begin(), packed_.end());
   }
 
   glm::vec4 probe(const Vec3& p) const {
-    return shape->probe(rows_.data(), p - pack.origin) - glm::vec4(0, 0, 0, pack.rounding);
+    return shape->probe(rows_.data(), (p - pack.origin) * pack.turn) - glm::vec4(0, 0, 0, pack.rounding);
   }
 
  private:
   Source source_;
+  DoubleRows packed_;
   Rows rows_;
 
  public:
   const Shape* shape;
-  Packer pack{rows_};
+  Packer pack{packed_};
 };
 
 TEST(Shapes, HaveKnownDistances) {
@@ -55,6 +57,15 @@ TEST(Shapes, HaveKnownDistances) {
       {"capsule { from = { 1, 0, 0 }, to = { 3, 0, 0 } }", {2, 1, 0}, 0.75},
       {"capsule { from = { 0, 0, 0 }, to = { 5, 0, 0 }, radius = 4, to_radius = 1 }", {3, 4, 0}, 1},
       {"capsule { from = { 0, 0, 0 }, to = { 1, 0, 0 }, radius = 1, to_radius = 3 }", {-3, 0, 0}, 1},
+      {"cylinder { axis = 'x', height = 4 }", {5, 0, 0}, 3},
+      {"cylinder { from = { 1, 1, 0 }, to = { 4, 5, 0 }, radius = 0.5 }", {7, 9, 0}, 5},
+      {"cylinder { from = { 1, 1, 0 }, to = { 4, 5, 0 }, radius = 0.5 }", {2.5, 3, 2}, 1.5},
+      {"cone { axis = 'z' }", {0, 0, 1.5}, 1},
+      {"cone { from = { 0, 0, 0 }, to = { 0, -2, 0 } }", {0, -3, 0}, 1},
+      {"cone { from = { 0, 0, 0 }, to = { 0, -2, 0 } }", {0.9, 1, 0}, 1},
+      {"prism { sides = 3, axis = 'z' }", {3, 0, 0}, 2},
+      {"prism { sides = 3, axis = 'x' }", {0, 3, 0}, 2},
+      {"torus { axis = 'x' }", {0, 1, 0}, -0.25},
       {"torus {}", {0, 0.75, 0}, 1},
       {"plane { normal = { 0, 3, 4 } }", {9, 0, -5}, -4},
       {"ellipsoid { radii = { 3, 1, 2 } }", {5, 0, 0}, 2},
@@ -136,7 +147,11 @@ TEST(Encoder, RefusesWithThePlaceAndTheCause) {
       {"return { materials = { gold = {} },\nobjects = { box { material = 'glod' } } }",
        R"(test.lua:2: material: unknown material "glod"; did you mean "gold"?)"},
       {"return sphere {}:tile { spacing = 0.1 }", "at most 4 spacings"},
-      {"local s = box {} for i = 1, 40 do s = box {} - s end return s", "more than 32 groups"},
+      {"local s = box {} for i = 1, 40 do s = box {}:paint { region = s, material = {} } end return s",
+       "more than 32 groups"},
+      {"return cylinder { from = { 0, 0, 0 } }", "give both from and to"},
+      {"return cone { from = { 0, 0, 0 }, to = { 0, 1, 0 }, height = 2 }", "or height and axis, not both"},
+      {"return cone { from = { 0, 1, 0 }, to = { 0, 1, 0 } }", "the two ends must differ"},
       {"local s = box {} for i = 1, 7 do s = s:twist {} end return s", "deeper than the limit of 6"},
       {"return union { scale = 1e9, sphere { scale = 1e9 } }", "beyond the limit"},
       {"return { environment = { image = 'missing.hdr' } }", "environment.image: cannot read missing.hdr"},

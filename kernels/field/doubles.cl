@@ -1,0 +1,32 @@
+// Shapes that are far larger than the view, evaluated in doubles. Each is a kind of its own, so the marcher need not
+// know of them: its record has no centre, matrix or rounding, and its parameters are the rows of DOUBLES_*.
+// The host makes the `wide_` functions from the text of the shape files.
+
+#include "kernels/layout.h"
+#include "kernels/probe.h"
+
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+
+FUNCTION double2 wide_cos_sin(double angle) { return (double2)(cos(angle), sin(angle)); }
+
+FUNCTION double3 point_in_doubles(GLOBAL const double4* rows, float3 p) {
+  const double3 offset = convert_double3(p) - rows[DOUBLES_CENTRE].xyz;
+  rows += DOUBLES_MATRIX;
+  return (double3)(dot(rows[0].xyz, offset), dot(rows[1].xyz, offset), dot(rows[2].xyz, offset));
+}
+
+FUNCTION float4 probe_in_floats(GLOBAL const double4* rows, double4 probe, int field) {
+  const double value = probe.w - rows[DOUBLES_CENTRE].w;
+  rows += DOUBLES_MATRIX;
+  const double3 gradient = rows[0].xyz * probe.x + rows[1].xyz * probe.y + rows[2].xyz * probe.z;
+  return convert_float4((double4)(field == FIELD_FRACTAL ? probe.xyz : gradient, value));
+}
+
+/// It is not inlined, so that the few such shapes take no registers from the rest.
+#define SHAPE_IN_DOUBLES(name)                                                                              \
+  enum { name##_in_doubles_field = name##_field };                                                          \
+  __attribute__((noinline)) float4 name##_in_doubles_probe(GLOBAL const float4* stored, float3 p) {         \
+    GLOBAL const double4* rows = (GLOBAL const double4*)stored;                                             \
+    return probe_in_floats(rows, wide_##name##_probe(rows + DOUBLES_PARAMETERS, point_in_doubles(rows, p)), \
+                           name##_field);                                                                   \
+  }
