@@ -1,5 +1,6 @@
 #include "app/render/device.hpp"
 
+#include "app/render/pocl.hpp"
 #include "scene/error.hpp"
 
 #include <fmt/core.h>
@@ -62,6 +63,7 @@ void survey_platform(const cl::Platform& platform, DeviceSurvey& survey) {
   admit(survey, "a platform", [&](std::string& title) {
     const std::string platform_name = platform.getInfo<CL_PLATFORM_NAME>();
     title = "the platform " + platform_name;
+    if (platform_name == pocl_name) avoid_pocl_faults(platform.getInfo<CL_PLATFORM_VERSION>());
     std::vector<cl::Device> devices;
     platform.getDevices(CL_DEVICE_TYPE_ALL, &devices);
     for (const cl::Device& device : devices) {

@@ -1,6 +1,7 @@
 #include "app/render/programs.hpp"
 
 #include "app/render/kernel_cache.hpp"
+#include "app/render/pocl.hpp"
 #include "app/render/pocl_cache.hpp"
 #include "app/render/shapes_in_doubles.hpp"
 #include "kernels/embedded.hpp"
@@ -54,7 +55,7 @@ cl::Program load_or_compile(const Device& device, const std::string& source, con
   const std::string key =
       fmt::format("{}\n{}\n{}\n{}\n{}", device.info.platform, device.info.name, device.info.driver, options, source);
   // PoCL keeps a cache of its own, and asking it for a binary makes it compile every kernel once more.
-  if (device.info.platform == "Portable Computing Language") {
+  if (device.info.platform == pocl_name) {
     cl::Program program;
     with_sound_pocl_cache(key, [&] { program = compile(device, source, options); });
     return program;
