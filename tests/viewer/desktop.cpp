@@ -33,6 +33,9 @@ void use_test_display() {
   const char* given = std::getenv("ISOMARCH_TEST_DISPLAY");
   static const std::string display = given != nullptr ? given : start_server();
   setenv("DISPLAY", display.c_str(), 1);
+  // GLFW 3.4 would try Wayland first, and find the user's own desktop.
+  setenv("XDG_SESSION_TYPE", "x11", 1);
+  setenv("WAYLAND_DISPLAY", "/nonexistent", 1);
 }
 
 Picture screen(const glm::ivec2& size) {
