@@ -44,6 +44,12 @@ Grid shape_grid(const Tape& tape) {
   return {float4(corner, side), size.x, size.y, size.z, 0, 0, 0, static_cast<float>(margin), 0};
 }
 
+/// Where hundreds of surfaces lie on top of each other, cells could be split for as long as there is memory. A surface
+/// passes through about 4² of a cell's children, each of which may need as long a tape.
+bool is_worth_splitting(double node_words, const Tape& tape) {
+  return 16 * node_words < 0x1p25 + 512.0 * static_cast<double>(tape.words.size());
+}
+
 }  // namespace
 
 double Cells::Plan::words_in(const Level& level) const {
@@ -137,7 +143,7 @@ void Cells::build(const Geometry& geometry, Programs& programs) {
     nodes_.reserve(device_, std::min(nodes, most_nodes) * sizeof(Node));
     const Allotment given{fixed_words,
                           static_cast<uint>(std::min(pool_.bytes() / word_bytes, fixed_words + most_words)), 0,
-                          static_cast<uint>(nodes_.bytes() / sizeof(Node))};
+                          static_cast<uint>(nodes_.bytes() / sizeof(Node)), 0};
     const Allotment wanted = fill(plans, given);
     tape_words_ = wanted.words - fixed_words;
     node_count_ = wanted.nodes;
@@ -184,7 +190,9 @@ Allotment Cells::fill(const std::vector<Plan>& plans, Allotment allotment) {
       device_.queue.enqueueReadBuffer(allotment_.get(), CL_TRUE, 0, sizeof allotment, &allotment);
       const uint queued = std::min(allotment.nodes, allotment.node_capacity);
       if (queued <= before.nodes || allotment.words > allotment.word_capacity) break;
-      prune(plan, static_cast<int>(before.nodes), queued - before.nodes, allotment.words - before.words);
+      words = allotment.node_words - before.node_words;
+      if (!is_worth_splitting(words, *plan.tape)) break;
+      prune(plan, static_cast<int>(before.nodes), queued - before.nodes, words);
     }
     build_milliseconds_ += milliseconds_between(first_event_, last_event_);
   }

@@ -1,5 +1,6 @@
 #include "app/render/renderer.hpp"
 
+#include "app/render/environment_map.hpp"
 #include "app/render/layers.hpp"
 #include "kernels/layout.h"
 #include "scene/clock.hpp"
@@ -49,7 +50,11 @@ void Renderer::stage(const Camera& camera) {
   cells_.build(scene_->geometry, programs_);
   lamps_.upload(*scene_);
   staged_ = true;
-  if (on_warning_ && !scene_->geometry.warning.empty()) on_warning_(scene_->geometry.warning);
+  warn(scene_->geometry.warning);
+}
+
+void Renderer::warn(const std::string& warning) const {
+  if (on_warning_ && !warning.empty()) on_warning_(warning);
 }
 
 void Renderer::upload_shot() {
@@ -63,6 +68,7 @@ void Renderer::begin(const Shot& shot) {
   stage(shot.camera);
   if (shot != shot_) pacer_.reset();
   shot_ = shot;
+  warn(environment_warning(*scene_, shot, device_.info));
   film_anchor_ = scene_->geometry.anchor;
   progress_ = {};
   trace_milliseconds_ = 0;

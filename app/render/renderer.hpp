@@ -37,7 +37,7 @@ class Renderer {
   void set_scene(ScenePtr scene);
   const ScenePtr& scene() const { return given_scene_; }
   void watch_builds(BuildWatcher watcher) { cells_.watch(std::move(watcher)); }
-  /// Is told whenever a picture asks for more precision than there is.
+  /// Is told whenever a picture asks for more precision, or a sharper environment, than the device has.
   void on_warning(std::function<void(const std::string&)> listener) { on_warning_ = std::move(listener); }
 
   /// Starts a new picture.
@@ -78,6 +78,7 @@ class Renderer {
   Tracer& tracer_for(Mode mode) const { return mode == Mode::Path ? *path_tracer_ : *preview_tracer_; }
   /// Puts the scene on the device, encoded anew if the camera has left what its anchor serves.
   void stage(const Camera& camera);
+  void warn(const std::string& warning) const;
   void upload_shot();
 
   Device device_;

@@ -85,7 +85,8 @@ void Viewer::take_news() {
   for (const ClickResult& click : news.clicks) take_click(click);
   std::vector<Notice> notices = state_.saver.take();
   // A film or a slider brings the same warning again and again, with other numbers.
-  if (news.warning && !state_.notice) notices.push_back({*news.warning, true});
+  const int edition = state_.live.good().edition;
+  if (news.warning && std::exchange(warned_edition_, edition) != edition) notices.push_back({*news.warning, true});
   for (const Notice& notice : notices) {
     report(notice);
     state_.notify(notice);

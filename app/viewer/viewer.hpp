@@ -36,6 +36,7 @@ class Viewer {
   Interface interface_;
   Input input_;
   int view_number_ = 0;
+  int warned_edition_ = -1;
   /// ImGui lays out one frame late, so a change takes several.
   int draws_due_ = 1;
   std::optional<Clock::time_point> settle_at_;

@@ -21,6 +21,9 @@ namespace {
 }  // namespace
 
 Window::Window() {
+#ifdef GLFW_PLATFORM  // From 3.4 on it tries Wayland first, which complains on standard error where there is none.
+  if (std::getenv("WAYLAND_DISPLAY") == nullptr) glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
+#endif
   if (glfwInit() == GLFW_FALSE) give_up();
   glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
   glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 2);

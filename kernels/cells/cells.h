@@ -63,6 +63,7 @@ typedef struct {
 typedef struct {
   uint words, word_capacity;
   uint nodes, node_capacity;
+  uint node_words;  // In the tapes of all nodes.
 } Allotment;
 
 END_PORTABLE

@@ -87,6 +87,7 @@ FUNCTION void split_node(Records records, GLOBAL uint2* pool, Grid grid, Node no
   if (copies && start != 0) {
     const uint length = copy_kept(records, tape, cube, verdict, mask, count, pool + start + offset);
     if (side > 8.0f * grid.margin && worth_splitting(length, node.tape.length, verdict.finest, cube)) {
+      atomic_add(&allotment->node_words, length);
       const uint index = atomic_inc(&allotment->nodes);
       if (index < allotment->node_capacity)
         nodes[index] = (Node){with_w(corner, side), {start + offset, length}, slot, 0};

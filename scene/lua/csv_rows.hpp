@@ -2,7 +2,9 @@
 
 #include "scene/value.hpp"
 
-#include <lua.hpp>
+#include <lauxlib.h>
+#include <lua.h>
+#include <lualib.h>
 
 #include <map>
 

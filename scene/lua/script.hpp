@@ -5,7 +5,9 @@
 #include "scene/lua/budget.hpp"
 #include "scene/lua/csv_rows.hpp"
 
-#include <lua.hpp>
+#include <lauxlib.h>
+#include <lua.h>
+#include <lualib.h>
 
 #include <functional>
 

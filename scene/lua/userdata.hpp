@@ -2,7 +2,9 @@
 
 // C++ values inside Lua. Each C++ type has one metatable, which scripts can neither see nor change.
 
-#include <lua.hpp>
+#include <lauxlib.h>
+#include <lua.h>
+#include <lualib.h>
 
 #include <new>
 #include <utility>

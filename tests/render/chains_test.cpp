@@ -34,6 +34,9 @@ TEST(Chains, OfDifferencesMayNestInTheCutter) {
   const std::string ball = "sphere { radius = 0.5 + i / 2000, material = { color = { 1, i / 1000, 0 } } }";
   expect_alike(looped("sphere { radius = 0.5 }", ball + " - s", 1000),
                looped("nil", "sphere { material = { color = { 1, 1, 0 } } }", 1));
+  Renderer fresh(test_device());
+  draw(looped("sphere { radius = 0.5 }", ball + " - s", 50), Mode::Draft, {1, 1}, fresh);
+  EXPECT_LT(fresh.scene_bytes(), 400'000'000);
 }
 
 TEST(Chains, KeepTheMaterialsOfCutFaces) {

@@ -22,7 +22,7 @@ __kernel void sample_material(GLOBAL float4* rows, GLOBAL const float4* table, f
 
 /// The density is the sum over every light, as the weights of multiple importance sampling take it.
 __kernel void sample_lights(GLOBAL float4* rows, __constant Lights* lights, GLOBAL const Lamp* lamps,
-                            GLOBAL const LampNode* lamp_tree, GLOBAL const uint2* glowing, GLOBAL const float* image,
+                            GLOBAL const LampNode* lamp_tree, GLOBAL const uint2* glowing, GLOBAL const ushort* image,
                             GLOBAL const float* image_table, float4 position) {
   const Lighting lighting = SCENE_LIGHTING;
   const Receiver receiver = {position.xyz, vec3(0.0f, 1.0f, 0.0f)};

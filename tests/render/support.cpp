@@ -115,6 +115,7 @@ double differing(const Picture& a, const Picture& b, int levels) {
 testing::AssertionResult differs_only_at_edges(const Picture& picture, const ScenePtr& reference, Mode mode,
                                                Renderer& with) {
   constexpr int levels = 3;
+  constexpr int jump_levels = 16;
   const Picture expected = draw(reference, mode, picture.size, with);
   const Shot whole = quick_shot(*reference, mode, picture.size);
   const Basis basis = basis_of(whole.camera);
@@ -132,16 +133,18 @@ testing::AssertionResult differs_only_at_edges(const Picture& picture, const Sce
     glm::ivec4 low(expected.pixels[i]);
     glm::ivec4 high = low;
     const auto is_within = [&] { return all(lessThanEqual(abs(seen - clamp(seen, low, high)), glm::ivec4(levels))); };
-    // Rays resolve 1/40 of a pixel, and at worst 0.4.
-    for (double radius = 0.4; radius > 0.01 && !is_within(); radius /= 1.5) {
+    // Rays resolve 1/40 of a pixel, and at worst 0.4. One that touches an outline may have any normal.
+    bool on_edge = false;
+    for (double radius = 0.01; radius < 0.4 && !on_edge && !is_within(); radius *= 1.5) {
       for (int turn = 0; turn < 8; ++turn) {
-        const double angle = 2 * pi * (turn + 9 * radius) / 8;
+        const double angle = 2 * pi * (turn + 99 * radius) / 8;
         const glm::ivec4 beside = seen_beside(pixel, radius * std::cos(angle), radius * std::sin(angle));
         low = min(low, beside);
         high = max(high, beside);
       }
+      on_edge = radius < 0.1 && any(greaterThan(high - low, glm::ivec4(jump_levels)));
     }
-    if (!is_within()) {
+    if (!on_edge && !is_within()) {
       return testing::AssertionFailure() << mode_names.at(static_cast<size_t>(mode)) << " pixel " << pixel << " is "
                                          << seen << ", and the reference there is from " << low << " to " << high;
     }
