@@ -16,6 +16,8 @@ class PendingRenderer {
   explicit PendingRenderer(const Options& options);
   /// Waits for it, and the first time says which device it is on. Lane 1 is a second renderer on that device.
   Renderer& get(size_t lane);
+  /// Until the driver has started or failed to.
+  void wait() const { opening_.wait(); }
 
  private:
   const Options& options_;

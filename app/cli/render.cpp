@@ -3,6 +3,7 @@
 #include "app/cli/open_device.hpp"
 #include "app/cli/progress.hpp"
 #include "app/output/names.hpp"
+#include "app/output/video.hpp"
 #include "app/output/whole_file.hpp"
 #include "scene/printable.hpp"
 
@@ -45,6 +46,7 @@ void render_command(const Options& options, const RenderOptions& rendering) {
     const Job job = rendering.plan(options, scene);
     if (job.frames.empty()) display.news("No frame falls to this shard");
     if (job.frames.size() > 1) keep_freed_frames();
+    if (is_video(job.output)) renderer.wait();  // Drivers change the environment, which starting ffmpeg reads.
     const JobHost host{
         .renderer = [&](size_t lane) -> Renderer& { return display.follow(renderer.get(lane), &interrupted); },
         .on_progress =

@@ -89,7 +89,10 @@ FUNCTION int march_step(Records records, Tape tape, const Ray* ray, Leg* leg, Hi
   if (here > resolution) leg->last = vec2(leg->t, here);
   // Where the field jumps the line allows no progress, and a step that the ray cannot resolve does no harm.
   const bool stuck = safe < 1e-6f * here || hit->steps > 256;
-  leg->t = min(leg->t + min(stuck ? max(safe, min(here, resolution)) : safe, bound.valid) + rounding, leg->end);
+  // A step to a surface ends just short of it, or rounding could carry it through a thin sheet.
+  const float shortfall = crosses && !bound.contested ? min(16.0f * rounding + 0x1p-18f * safe, 0.5f * safe) : 0.0f;
+  const float step = stuck ? max(safe, min(here, resolution)) : safe - shortfall;
+  leg->t = min(leg->t + min(step, bound.valid) + rounding, leg->end);
   leg->stretch = max(next_stretch(length, min(safe, max(bound.valid, 0.25f * length)), bound.curved), 4.0f * rounding);
   return STEP_GOES_ON;
 }

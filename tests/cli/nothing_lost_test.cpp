@@ -32,7 +32,7 @@ class NothingLost : public CommandTest {
     EXPECT_TRUE(contents("a" + type) == contents("b" + type));
   }
 
-  const std::string endless = "isomarch render still.lua --samples 1000000 --size 128x128";
+  const std::string endless = "isomarch render still.lua --samples 1000000 --size 32x32";
 };
 
 TEST_F(NothingLost, AnInterruptionSavesThePictureSoFarUnderAnotherName) {
@@ -42,7 +42,7 @@ TEST_F(NothingLost, AnInterruptionSavesThePictureSoFarUnderAnotherName) {
        std::map<int, std::string>{{SIGINT, "a.partial-2.png"}, {SIGTERM, "a.partial-3.png"}}) {
     fs::remove("a.png.checkpoint");
     EXPECT_THAT(stop(endless, "a.png", signal), Fails(128 + signal, name));
-    const auto ball = load_png(name).at(64, 64);
+    const auto ball = load_png(name).at(16, 16);
     EXPECT_GT(ball.r, ball.g + 50);
   }
   EXPECT_EQ(contents("a.png"), "earlier");

@@ -17,7 +17,8 @@ TEST_F(Usage, MistakesGetStatusTwoAndTheirCause) {
   const std::map<std::string, std::string> causes{
       {"rendr still.lua", R"(did you mean "render"?)"},
       {"draw still.lua", "the choices are assemble, bench, check, devices, export, render, view"},
-      {"check still.lua --fast", "the choices are --help, --quiet, --script-memory, --script-time, --time"},
+      {"check still.lua --fast",
+       "the choices are --allow-read, --help, --quiet, --script-memory, --script-time, --time"},
       {"still.lua -o a.png", "use: isomarch render"},
       {"check", "SCENE is required"},
       {"render still.lua", "--output is required"},

@@ -38,13 +38,12 @@ TEST(Pacing, StartsSmallWithEveryNewSceneCameraAndTile) {
 }
 
 TEST(Pacing, ALongBuildReportsCanBeAbandonedAndGivesTheSamePicture) {
-  // Enough words for several launches, however large the device.
-  const int count = test_device().info.gpu ? 400'000 : 8'000;
   const ScenePtr scene = lua_scene(R"(local balls = { smooth = 0.02 }
-    for i = 1, param("count", 1) do balls[i] = sphere { radius = 0.03, position = { math.random(), math.random(), math.random() } } end
-    return union(balls))",
-                                   {{"count", std::to_string(count)}});
-  Renderer watched(test_device());
+    for i = 1, 12000 do balls[i] = sphere { radius = 0.03, position = { math.random(), math.random(), math.random() } } end
+    return union(balls))");
+  Device small = test_device();
+  small.info.compute_units = 1;
+  Renderer watched(small);
   int reports = 0;
   watched.watch_builds([&](int, double fraction) { return ++reports > 1 || fraction == 1; });
   EXPECT_THROW(draw(scene, Mode::Normal, {16, 12}, watched), BuildAbandoned);
@@ -52,7 +51,7 @@ TEST(Pacing, ALongBuildReportsCanBeAbandonedAndGivesTheSamePicture) {
 
   const Picture picture = watched.render(quick_shot(*scene, Mode::Normal, {16, 12}));
   EXPECT_GT(reports, 2);
-  EXPECT_TRUE(differs_only_at_edges(picture, scene, Mode::Normal, renderer(false)));
+  EXPECT_TRUE(differs_only_at_edges(picture, scene, Mode::Normal));
 }
 
 }  // namespace

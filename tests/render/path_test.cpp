@@ -233,21 +233,21 @@ TEST(Path, GivesTheSamePictureHoweverItsPathsAreBatchedAndShared) {
 }
 
 TEST(Path, KeepsPositionsInPlaceWhileTheSceneMoves) {
-  const auto moment = [](const char* x) {
-    return lua_scene(R"(return { camera = { position = { 0, 0, 5 }, fov = 0.1 }, objects = {
-      sphere {}, sphere { radius = 0.01, position = { param("x", 0), 50, 0 } } } })",
-                     {{"x", x}});
+  const auto moment = [](const char* z) {
+    return lua_scene("return { camera = { position = { 0, 0, 5 + param('z', 0) } }, objects = { sphere {} } }",
+                     {{"z", z}});
   };
   renderer().set_scene(moment("0"));
   const Vec3 first_anchor = renderer().scene()->geometry.anchor;
-  Shot shot = quick_shot(*renderer().scene(), Mode::Path, {1, 1});
+  Shot shot = quick_shot(*renderer().scene(), Mode::Path, {1001, 1001});
+  shot.region = {{500, 500}, {1, 1}};
   shot.settings.samples = 2;
   shot.keeps_floats = true;
   renderer().begin(shot);
   renderer().advance(1);
-  renderer().set_scene(moment("40"));
+  renderer().set_scene(moment("4"));
   ASSERT_NE(renderer().scene()->geometry.anchor, first_anchor);
-  renderer().keep_exposing(shot.camera);
+  renderer().keep_exposing(renderer().scene()->camera(1));
   renderer().advance();
   EXPECT_PRED2(is_close, Vec3(renderer().read_layer(Layer::Position).pixels[0]), Vec3(0, 0, 1));
 }

@@ -95,6 +95,7 @@ TEST(Picture, OfThinThingsHasNoHoles) {
              Mode::Normal));
   };
   EXPECT_EQ(covered("box { size = { 9, 1e-6, 9 }, rotation = { 5, 9, 2 } }"), 1);
+  EXPECT_EQ(covered("box { size = { 900, 1e-9, 900 }, rotation = { 5, 9, 2 }, position = { 0, -50, 0 } }"), 1);
   EXPECT_EQ(covered("(box { size = 3 } - box { size = 2.999 }) & plane {}"), 1);
   EXPECT_EQ(covered("sphere { radius = 2 }:shell { thickness = 0.001 } & plane {}"), 1);
   EXPECT_EQ(covered("sphere { scale = { 3, 1e-3, 3 } }"), 1);
