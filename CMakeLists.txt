@@ -26,6 +26,7 @@ find_package(glm REQUIRED)
 include(cmake/Embed.cmake)
 
 # Each folder may use only those above it.
+add_subdirectory(app/system)
 add_subdirectory(assets)
 add_subdirectory(kernels)
 add_subdirectory(scene)

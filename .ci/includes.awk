@@ -2,7 +2,9 @@
 
 BEGIN {
   # Each layer may include itself and those before it.
-  layers = split("assets kernels scene app/render app/output app/viewer app/cli tests", layer)
+  layers = split("app/system assets kernels " \
+    "scene/math scene/document scene/assets scene/view scene/function scene/encode scene/nodes scene/read scene/write " \
+    "scene app/device app/field app/render app/formats app/jobs app/viewer app/cli tests", layer)
 }
 
 function rank(path, i) {
@@ -21,7 +23,7 @@ FNR == 1 && !rank(FILENAME) { refuse("this folder is not among the layers in .ci
   header = substr($0, RSTART + 1, RLENGTH - 1)
   if (header ~ /\.\.\//) refuse(header " must be named from the root")
   if (rank(header) > rank(FILENAME)) refuse(header " lies in a higher layer")
-  if (header ~ /^(Open)?CL\// && rank(FILENAME) < rank("app/render/")) refuse("OpenCL belongs in app/")
+  if (header ~ /^(Open)?CL\// && rank(FILENAME) < rank("app/device/")) refuse("OpenCL belongs in app/")
   if (header ~ /^(GL|EGL|GLFW|glad|X11)\/|imgui/ && FILENAME !~ /^(app|tests)\/viewer\//)
     refuse(header " belongs in the viewer")
 }

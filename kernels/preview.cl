@@ -1,9 +1,9 @@
 // The modes that need no random numbers: `draft`, `normal` and `steps`.
 
 #include "kernels/camera.cl"
-#include "kernels/field/surface.cl"
 #include "kernels/film/display.cl"
 #include "kernels/light/environment.cl"
+#include "kernels/light/spawn.cl"
 
 /// What a lamp, taken as a point, gives a white surface that faces it. Sets the way to it.
 FUNCTION float3 lamp_as_point(GLOBAL const Lamp* lamp, float3 p, float3* direction, float* distance) {

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "scene/camera.hpp"
-#include "scene/geometry.hpp"
-#include "scene/lighting.hpp"
-#include "scene/source.hpp"
+#include "scene/encode/geometry.hpp"
+#include "scene/read/source.hpp"
+#include "scene/view/camera.hpp"
+#include "scene/view/lighting.hpp"
 
 #include <array>
 

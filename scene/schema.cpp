@@ -1,10 +1,10 @@
-#include "scene/schema.hpp"
+#include "scene/document/schema.hpp"
 
-#include "scene/axes.hpp"
-#include "scene/formula.hpp"
-#include "scene/shapes.hpp"
-#include "scene/transform.hpp"
-#include "scene/tube.hpp"
+#include "scene/document/axes.hpp"
+#include "scene/encode/shapes.hpp"
+#include "scene/function/formula.hpp"
+#include "scene/math/transform.hpp"
+#include "scene/nodes/tube.hpp"
 
 #include <cmath>
 

@@ -1,7 +1,7 @@
 #include "app/cli/commands.hpp"
-#include "app/output/assembly.hpp"
-#include "app/output/picture_file.hpp"
-#include "scene/text_file.hpp"
+#include "app/formats/picture_file.hpp"
+#include "app/jobs/assembly.hpp"
+#include "scene/assets/text_file.hpp"
 
 #include <fmt/core.h>
 

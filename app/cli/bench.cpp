@@ -1,7 +1,7 @@
 #include "app/cli/commands.hpp"
 #include "app/cli/open_device.hpp"
-#include "scene/clock.hpp"
-#include "scene/printable.hpp"
+#include "app/system/clock.hpp"
+#include "scene/document/printable.hpp"
 
 #include <fmt/core.h>
 #include <rapidjson/prettywriter.h>

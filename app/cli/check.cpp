@@ -1,6 +1,6 @@
 #include "app/cli/commands.hpp"
-#include "app/output/canvas.hpp"
-#include "scene/printable.hpp"
+#include "app/formats/canvas.hpp"
+#include "scene/document/printable.hpp"
 
 #include <fmt/core.h>
 

@@ -1,5 +1,5 @@
 #include "app/cli/commands.hpp"
-#include "app/render/device.hpp"
+#include "app/device/device.hpp"
 
 #include <fmt/core.h>
 

@@ -1,8 +1,8 @@
 #include "app/cli/commands.hpp"
-#include "app/output/whole_file.hpp"
-#include "scene/json_writer.hpp"
-#include "scene/schema.hpp"
-#include "scene/text_file.hpp"
+#include "app/system/whole_file.hpp"
+#include "scene/assets/text_file.hpp"
+#include "scene/document/schema.hpp"
+#include "scene/write/json_writer.hpp"
 
 #include <fmt/core.h>
 

@@ -1,7 +1,7 @@
 #include "app/cli/commands.hpp"
 #include "app/cli/values.hpp"
-#include "app/render/opencl.hpp"
-#include "scene/printable.hpp"
+#include "app/device/opencl.hpp"
+#include "scene/document/printable.hpp"
 
 #include <fmt/format.h>
 #include <malloc.h>

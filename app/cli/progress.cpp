@@ -1,6 +1,6 @@
 #include "app/cli/progress.hpp"
 
-#include "scene/printable.hpp"
+#include "scene/document/printable.hpp"
 
 #include <fmt/core.h>
 #include <sys/ioctl.h>

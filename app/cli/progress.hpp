@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/render/renderer.hpp"
-#include "scene/clock.hpp"
+#include "app/system/clock.hpp"
 
 #include <optional>
 #include <string>

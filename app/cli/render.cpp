@@ -1,11 +1,11 @@
 #include "app/cli/commands.hpp"
-#include "app/cli/interruption.hpp"
 #include "app/cli/open_device.hpp"
 #include "app/cli/progress.hpp"
-#include "app/output/names.hpp"
-#include "app/output/video.hpp"
-#include "app/output/whole_file.hpp"
-#include "scene/printable.hpp"
+#include "app/formats/names.hpp"
+#include "app/formats/video.hpp"
+#include "app/system/interruption.hpp"
+#include "app/system/whole_file.hpp"
+#include "scene/document/printable.hpp"
 
 #include <fmt/core.h>
 #include <malloc.h>

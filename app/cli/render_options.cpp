@@ -1,12 +1,12 @@
 #include "app/cli/render_options.hpp"
 
-#include "app/output/canvas.hpp"
-#include "app/output/names.hpp"
-#include "app/output/picture_file.hpp"
-#include "app/output/scene_feed.hpp"
-#include "app/output/video.hpp"
-#include "scene/schema.hpp"
-#include "scene/text_file.hpp"
+#include "app/formats/canvas.hpp"
+#include "app/formats/names.hpp"
+#include "app/formats/picture_file.hpp"
+#include "app/formats/video.hpp"
+#include "app/jobs/scene_feed.hpp"
+#include "scene/assets/text_file.hpp"
+#include "scene/document/schema.hpp"
 
 #include <fmt/core.h>
 #include <unistd.h>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/cli/options.hpp"
-#include "app/output/job.hpp"
+#include "app/jobs/job.hpp"
 
 namespace isomarch {
 

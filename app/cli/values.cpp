@@ -1,8 +1,8 @@
 #include "app/cli/values.hpp"
 
-#include "app/output/canvas.hpp"
-#include "scene/text_file.hpp"
-#include "scene/validate.hpp"
+#include "app/formats/canvas.hpp"
+#include "scene/document/text.hpp"
+#include "scene/document/validate.hpp"
 
 #include <fmt/core.h>
 

@@ -3,7 +3,7 @@
 // The values of options, from their text. Each throws a std::runtime_error that says what was expected.
 
 #include "app/cli/render_options.hpp"
-#include "scene/schema.hpp"
+#include "scene/document/schema.hpp"
 
 namespace isomarch {
 

@@ -1,7 +1,7 @@
 #include "app/cli/commands.hpp"
 #include "app/cli/open_device.hpp"
 #include "app/cli/progress.hpp"
-#include "app/output/still.hpp"
+#include "app/jobs/still.hpp"
 #include "app/viewer/bench.hpp"
 #include "app/viewer/viewer.hpp"
 

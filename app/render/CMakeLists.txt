@@ -1,5 +1,3 @@
-find_package(OpenCL REQUIRED)
-
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(isomarch_render STATIC ${sources})
-target_link_libraries(isomarch_render PUBLIC isomarch_scene OpenCL::OpenCL)
+target_link_libraries(isomarch_render PUBLIC isomarch_field)

@@ -2,7 +2,7 @@
 
 // An environment image as a device holds it.
 
-#include "app/render/device.hpp"
+#include "app/device/device.hpp"
 #include "app/render/shot.hpp"
 
 namespace isomarch {

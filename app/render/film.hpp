@@ -1,7 +1,7 @@
 #pragma once
 
+#include "app/device/programs.hpp"
 #include "app/render/picture.hpp"
-#include "app/render/programs.hpp"
 #include "scene/scene.hpp"
 
 #include <map>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/render/device.hpp"
+#include "app/device/device.hpp"
 #include "scene/scene.hpp"
 
 namespace isomarch {

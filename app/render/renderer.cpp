@@ -2,8 +2,8 @@
 
 #include "app/render/environment_map.hpp"
 #include "app/render/layers.hpp"
+#include "app/system/clock.hpp"
 #include "kernels/layout.h"
-#include "scene/clock.hpp"
 
 namespace isomarch {
 namespace {
@@ -74,10 +74,10 @@ void Renderer::begin(const Shot& shot) {
   trace_milliseconds_ = 0;
   developed_ = false;
   film_.prepare(shot.film_region().size, shot.settings, !shot.is_one_shot());
-  keep_exposing(shot.camera);
+  keep_sampling(shot.camera);
 }
 
-void Renderer::keep_exposing(const Camera& camera) {
+void Renderer::keep_sampling(const Camera& camera) {
   stage(camera);
   if (camera != shot_.camera) pacer_.reset();
   shot_.camera = camera;

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "app/render/cells.hpp"
+#include "app/device/pacer.hpp"
+#include "app/field/cells.hpp"
 #include "app/render/film.hpp"
 #include "app/render/lamps.hpp"
-#include "app/render/pacer.hpp"
 #include "app/render/path_tracer.hpp"
 #include "app/render/shot.hpp"
 
@@ -33,7 +33,7 @@ class Renderer {
   const Device& device() const { return device_; }
   Programs& programs() { return programs_; }
 
-  /// `begin` or `keep_exposing` must follow, which upload the scene and build its cells.
+  /// `begin` or `keep_sampling` must follow, which upload the scene and build its cells.
   void set_scene(ScenePtr scene);
   const ScenePtr& scene() const { return given_scene_; }
   void watch_builds(BuildWatcher watcher) { cells_.watch(std::move(watcher)); }
@@ -43,7 +43,7 @@ class Renderer {
   /// Starts a new picture.
   void begin(const Shot& shot);
   /// Goes on adding to the same picture with the present scene and this camera, which is how motion blurs.
-  void keep_exposing(const Camera& camera);
+  void keep_sampling(const Camera& camera);
   /// Takes effect at the next `develop`. A shot that `is_one_shot` must begin again instead.
   void set_exposure(double stops);
 

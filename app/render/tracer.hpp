@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/render/cells.hpp"
+#include "app/field/cells.hpp"
 #include "app/render/film.hpp"
 #include "app/render/lamps.hpp"
 #include "app/render/shot.hpp"

@@ -13,6 +13,6 @@ target_include_directories(isomarch_glad SYSTEM PUBLIC ${glad}/include)
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(isomarch_viewer STATIC ${sources})
 target_link_libraries(isomarch_viewer
-  PUBLIC isomarch_output
+  PUBLIC isomarch_jobs
   PRIVATE isomarch_glad PkgConfig::imgui glfw OpenGL::GLX OpenGL::EGL ${CMAKE_DL_LIBS})
 target_compile_definitions(isomarch_viewer PRIVATE GLFW_INCLUDE_NONE ISOMARCH_FONT="${ISOMARCH_FONT}")

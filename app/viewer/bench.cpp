@@ -1,10 +1,10 @@
 #include "app/viewer/bench.hpp"
 
-#include "app/output/whole_file.hpp"
+#include "app/system/whole_file.hpp"
 #include "app/viewer/navigation.hpp"
 #include "app/viewer/viewer.hpp"
-#include "scene/printable.hpp"
-#include "scene/text_file.hpp"
+#include "scene/assets/text_file.hpp"
+#include "scene/document/printable.hpp"
 
 #include <fmt/core.h>
 

@@ -1,8 +1,8 @@
 #include "app/viewer/loader.hpp"
 
-#include "app/render/opencl.hpp"
+#include "app/device/opencl.hpp"
 #include "scene/assets/resolver.hpp"
-#include "scene/json_writer.hpp"
+#include "scene/write/json_writer.hpp"
 
 #include <utility>
 

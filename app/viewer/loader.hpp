@@ -1,7 +1,7 @@
 #pragma once
 
+#include "app/system/clock.hpp"
 #include "app/viewer/file_watcher.hpp"
-#include "scene/clock.hpp"
 #include "scene/scene.hpp"
 
 #include <array>

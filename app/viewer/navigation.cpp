@@ -1,6 +1,6 @@
 #include "app/viewer/navigation.hpp"
 
-#include "scene/limits.hpp"
+#include "scene/document/limits.hpp"
 
 #include <glm/gtc/quaternion.hpp>
 

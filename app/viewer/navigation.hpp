@@ -2,7 +2,7 @@
 
 // Ways to move a camera. Offsets on the screen are measured in picture heights, rightwards and down.
 
-#include "scene/camera.hpp"
+#include "scene/view/camera.hpp"
 
 namespace isomarch {
 

@@ -1,10 +1,10 @@
 #pragma once
 
+#include "app/system/clock.hpp"
 #include "app/viewer/governor.hpp"
 #include "app/viewer/presenter.hpp"
 #include "app/viewer/scene_text.hpp"
 #include "app/viewer/window.hpp"
-#include "scene/clock.hpp"
 
 #include <condition_variable>
 #include <mutex>

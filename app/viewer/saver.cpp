@@ -1,8 +1,8 @@
 #include "app/viewer/saver.hpp"
 
-#include "app/output/png.hpp"
-#include "app/output/still.hpp"
-#include "app/output/whole_file.hpp"
+#include "app/formats/png.hpp"
+#include "app/jobs/still.hpp"
+#include "app/system/whole_file.hpp"
 
 namespace isomarch {
 

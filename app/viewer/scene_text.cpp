@@ -1,6 +1,6 @@
 #include "app/viewer/scene_text.hpp"
 
-#include "scene/json_writer.hpp"
+#include "scene/write/json_writer.hpp"
 
 #include <fmt/format.h>
 

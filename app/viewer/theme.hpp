@@ -2,7 +2,7 @@
 
 // The look of the controls, and the small pieces that the panel and the overlays share.
 
-#include "scene/math.hpp"
+#include "scene/math/space.hpp"
 
 #include <imgui.h>
 

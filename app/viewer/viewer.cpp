@@ -1,7 +1,7 @@
 #include "app/viewer/viewer.hpp"
 
 #include "app/viewer/navigation.hpp"
-#include "scene/printable.hpp"
+#include "scene/document/printable.hpp"
 
 #include <fmt/core.h>
 

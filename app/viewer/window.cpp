@@ -1,6 +1,6 @@
 #include "app/viewer/window.hpp"
 
-#include "scene/printable.hpp"
+#include "scene/document/printable.hpp"
 
 #include <GLFW/glfw3.h>
 #include <glad/gl.h>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scene/math.hpp"
+#include "scene/math/space.hpp"
 
 #include <memory>
 #include <stdexcept>

@@ -1,5 +1,5 @@
 ---@meta
--- Generated from the schema in scene/ by scene/reference/lua_definitions.cpp. For editors; scenes do not load it.
+-- Generated from the schema in scene/ by scene/write/lua_definitions.cpp. For editors; scenes do not load it.
 
 ---@alias isomarch.Vector vec3|number[]
 ---@alias isomarch.Color number|string|isomarch.Vector

@@ -32,6 +32,11 @@ FUNCTION Material weigh_materials(Material a, float weight_a, Material b, float 
   return a;
 }
 
+FUNCTION Material join_materials(Material part, Material operand, float weight, uint flags) {
+  const float uncovered = (flags & WORD_CUT) ? 1.0f - operand.color.w : 0.0f;
+  return weigh_materials(part, 1.0f - weight + weight * uncovered, operand, weight);
+}
+
 /// `blur` is how far the point may lie from the surface.
 FUNCTION float3 evaluate_pattern(Records records, uint row, float3 p, float trap, float blur) {
   const float4 head = records[row];

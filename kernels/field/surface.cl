@@ -102,11 +102,6 @@ FUNCTION void copy_sample(Sample* to, const Sample* from) {
   to->size = from->size;
 }
 
-FUNCTION Material join_materials(Material part, Material operand, float weight, uint flags) {
-  const float uncovered = (flags & WORD_CUT) ? 1.0f - operand.color.w : 0.0f;
-  return weigh_materials(part, 1.0f - weight + weight * uncovered, operand, weight);
-}
-
 /// Only one material is ever held, since two would not fit in a GPU's registers beside the rest.
 FUNCTION Material sample_field(Records records, Tape tape, float3 p, float resolution, Sample* result) {
   clear_sample(result, 0);
@@ -223,19 +218,4 @@ FUNCTION Surface shade_hit(World world, const Ray* ray, Hit hit) {
   surface.clearance = 0.5f * surface.resolution + rounding;
   surface.height = clamp(sample.probe.w * facing, -4.0f * surface.clearance, 4.0f * surface.clearance);
   return surface;
-}
-
-/// Where a ray starts, on whichever side `direction` points to.
-FUNCTION float3 leaving_point(const Surface* surface, float3 direction) {
-  const float side = dot(direction, surface->normal) >= 0.0f ? 1.0f : -1.0f;
-  return surface->position + surface->normal * side * (surface->clearance + max(-side * surface->height, 0.0f));
-}
-
-FUNCTION Ray leave_surface(const Surface* surface, float3 direction, float t_max, uint side) {
-  return (Ray){leaving_point(surface, direction), direction, 0.0f, t_max, surface->resolution, 0.0f, side, MOST_STEPS};
-}
-
-/// The length of a shadow ray. A lamp may lie on a wall, which must not shadow it.
-FUNCTION float short_of_lamp(const Surface* surface, float distance) {
-  return max(0.999f * distance - 2.0f * surface->clearance, 0.0f);
 }

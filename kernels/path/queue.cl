@@ -1,7 +1,7 @@
 // Paths and shadow rays, and how they wait between two rays.
 
-#include "kernels/field/surface.cl"
 #include "kernels/light/lamps.cl"
+#include "kernels/light/spawn.cl"
 #include "kernels/path/batch.h"
 
 /// How fast the detail that a scattered ray resolves coarsens with distance.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scene/assets/file_stamp.hpp"
+#include "app/system/file_stamp.hpp"
 
 #include <deque>
 #include <functional>

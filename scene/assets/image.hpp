@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scene/math.hpp"
+#include "scene/math/space.hpp"
 
 #include <filesystem>
 #include <vector>

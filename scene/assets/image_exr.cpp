@@ -1,7 +1,7 @@
 #include "scene/assets/image_color.hpp"
 #include "scene/assets/image_exr_layer.hpp"
 #include "scene/assets/image_formats.hpp"
-#include "scene/printable.hpp"
+#include "scene/document/printable.hpp"
 
 #include <ImfFrameBuffer.h>
 #include <ImfHeader.h>

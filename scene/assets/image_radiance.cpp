@@ -3,8 +3,8 @@
 #include "scene/assets/image_color.hpp"
 #include "scene/assets/image_formats.hpp"
 #include "scene/assets/image_stb.hpp"
-#include "scene/error.hpp"
-#include "scene/text_file.hpp"
+#include "scene/document/error.hpp"
+#include "scene/document/text.hpp"
 
 #include <array>
 #include <fstream>

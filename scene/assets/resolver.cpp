@@ -1,7 +1,7 @@
 #include "scene/assets/resolver.hpp"
 
-#include "scene/limits.hpp"
-#include "scene/text_file.hpp"
+#include "scene/assets/text_file.hpp"
+#include "scene/document/limits.hpp"
 
 #include <fmt/core.h>
 

@@ -4,7 +4,7 @@
 // confined, cached, watched by the viewer and part of the fingerprints of checkpoints and frames.
 
 #include "scene/assets/asset_cache.hpp"
-#include "scene/error.hpp"
+#include "scene/document/error.hpp"
 
 #include <set>
 

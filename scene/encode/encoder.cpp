@@ -2,9 +2,10 @@
 
 #include "kernels/layout.h"
 #include "kernels/probe.h"
-#include "scene/deep_stack.hpp"
+#include "scene/document/deep_stack.hpp"
+#include "scene/document/placement.hpp"
 #include "scene/encode/inverse_rows.hpp"
-#include "scene/tube.hpp"
+#include "scene/nodes/tube.hpp"
 
 #include <fmt/core.h>
 
@@ -61,7 +62,8 @@ Encoder::Encoder(const Table& document, Precision precision)
   geometry_.origins.reserve(leaves);
   geometry_.records.reserve(5 * leaves);
   tape_.reserve(leaves);
-  const Context root{.frame = {}, .material = materials_.fallback()};
+  const Context root{
+      .frame = {}, .material = materials_.fallback(), .reach = precision_.band > 0 ? Reach(precision_.band) : Reach()};
   const Extent extent = unite(document_["objects"].items(), root, Joint::hard_union(root, true), document_.place);
   geometry_.bounds = extent.framed;
   geometry_.endless = !extent.solid.empty() && !extent.solid.finite();
@@ -208,7 +210,7 @@ Geometry encode_geometry(const Table& document, std::optional<Viewpoint> viewpoi
   const auto own_view = [&](const Box& bounds) { return Viewpoint{read_camera(document, bounds, 1)}; };
   if (!viewpoint && !frames_itself(document)) viewpoint = own_view({});
 
-  Precision precision{viewpoint ? natural_anchor(viewpoint->camera) : Vec3(0)};
+  Precision precision{viewpoint ? natural_anchor(viewpoint->camera) : Vec3(0), viewpoint ? viewpoint->band : 0};
   std::optional<Encoder> encoder;
   const auto walk = [&] { with_deep_stack([&] { encoder.emplace(document, precision); }); };
   walk();

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "kernels/layout.h"
-#include "scene/geometry.hpp"
+#include "scene/encode/geometry.hpp"
 
 namespace isomarch {
 

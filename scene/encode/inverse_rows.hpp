@@ -1,8 +1,8 @@
 #pragma once
 
-#include "scene/error.hpp"
-#include "scene/limits.hpp"
-#include "scene/math.hpp"
+#include "scene/document/error.hpp"
+#include "scene/document/limits.hpp"
+#include "scene/math/space.hpp"
 
 namespace isomarch {
 

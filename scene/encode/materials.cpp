@@ -2,8 +2,8 @@
 
 #include "kernels/layout.h"
 #include "scene/encode/inverse_rows.hpp"
-#include "scene/encode/noises.hpp"
-#include "scene/formula.hpp"
+#include "scene/function/formula.hpp"
+#include "scene/function/noises.hpp"
 
 #include <fmt/core.h>
 

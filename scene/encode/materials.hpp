@@ -1,7 +1,7 @@
 #pragma once
 
-#include "scene/geometry.hpp"
-#include "scene/transform.hpp"
+#include "scene/encode/geometry.hpp"
+#include "scene/math/transform.hpp"
 
 #include <unordered_map>
 

@@ -1,9 +1,9 @@
 // The encoder's modifiers: nodes that act on the union of their children.
 
 #include "kernels/layout.h"
-#include "scene/copies.hpp"
 #include "scene/encode/encoder.hpp"
 #include "scene/encode/warp_bounds.hpp"
+#include "scene/nodes/copies.hpp"
 
 #include <fmt/core.h>
 

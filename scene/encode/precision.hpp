@@ -15,6 +15,7 @@ namespace isomarch {
 /// What the encoder must know beforehand, and learns from an earlier walk.
 struct Precision {
   Vec3 anchor{0};
+  double band = 0;  // The viewpoint's.
   /// The shapes to evaluate in doubles, by their index among the origins.
   std::set<size_t> in_doubles{};
 };

@@ -14,12 +14,17 @@
 //
 // The reach is the least of the three. Leaving out a weight of ε moves the value by at most ε × decay.
 
+#include <cmath>
+#include <numbers>
+
 namespace isomarch {
 
 class Reach {
  public:
-  /// The ε above. It turns a normal by less than one level of an 8-bit picture.
-  static constexpr double most_weight_lost = 1.0 / 128;
+  /// For pictures, which need only the surface: ε turns a normal by less than one of their 255 levels.
+  Reach() = default;
+  /// For values, which must be right up to `band` from zero: ε is a few rounding errors.
+  explicit Reach(double band) : decays_to_lose_(std::log(0x1p20)), band_(band) {}
 
   /// Enters a node of `shapes` shapes, whose joints have this k.
   void enter_blend(double k, bool chamfer, double shapes);
@@ -38,10 +43,12 @@ class Reach {
     double k_sum = 0;
     double largest_k = 0;
     double decay = 0;
-
-    double reach() const;
   };
 
+  double chain_reach() const;
+
+  double decays_to_lose_ = 7 * std::numbers::ln2;  // log(1 / ε)
+  double band_ = 0;
   Chain chain_;
   double outer_chains_ = 0;
   /// For the bound that holds in any tree: the longest decay on the way, and log(n / ε) of the outermost blend.

@@ -2,7 +2,7 @@
 
 // Where a warp takes the contents of a box.
 
-#include "scene/math.hpp"
+#include "scene/math/space.hpp"
 
 namespace isomarch {
 

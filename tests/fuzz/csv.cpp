@@ -1,4 +1,4 @@
-#include "scene/csv_reader.hpp"
+#include "scene/read/csv_reader.hpp"
 #include "tests/fuzz/support.hpp"
 
 void isomarch::fuzz(const std::string& input) {

@@ -1,7 +1,7 @@
 // Mutated text rarely passes validation. This target takes its input as choices in the schema instead, so that nearly
 // every run reaches the encoder, with numbers at the ends of their ranges.
 
-#include "scene/validate.hpp"
+#include "scene/document/validate.hpp"
 #include "tests/fuzz/support.hpp"
 
 #include <fuzzer/FuzzedDataProvider.h>

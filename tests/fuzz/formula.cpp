@@ -1,4 +1,4 @@
-#include "scene/validate.hpp"
+#include "scene/document/validate.hpp"
 #include "tests/fuzz/support.hpp"
 
 void isomarch::fuzz(const std::string& input) {

@@ -1,4 +1,4 @@
-#include "scene/environment_image.hpp"
+#include "scene/assets/environment_image.hpp"
 #include "tests/fuzz/support.hpp"
 
 #include <fstream>

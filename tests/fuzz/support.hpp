@@ -2,8 +2,8 @@
 
 // Any input may be refused with a SceneError. Every other exception, and every crash, is a fault.
 
-#include "scene/json_writer.hpp"
 #include "scene/scene.hpp"
+#include "scene/write/json_writer.hpp"
 
 #include <cmath>
 #include <cstdint>

@@ -1,6 +1,6 @@
-#include "app/output/names.hpp"
-#include "app/output/picture_file.hpp"
-#include "app/output/png.hpp"
+#include "app/formats/names.hpp"
+#include "app/formats/picture_file.hpp"
+#include "app/formats/png.hpp"
 #include "tests/output/scratch.hpp"
 
 #include <random>

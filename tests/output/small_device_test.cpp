@@ -1,4 +1,4 @@
-#include "app/output/exposure.hpp"
+#include "app/jobs/exposure.hpp"
 
 #include <gtest/gtest.h>
 

@@ -1,6 +1,6 @@
-#include "app/output/still.hpp"
+#include "app/jobs/still.hpp"
 
-#include "app/output/png.hpp"
+#include "app/formats/png.hpp"
 #include "tests/output/scratch.hpp"
 
 namespace isomarch {

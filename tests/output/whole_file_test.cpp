@@ -1,4 +1,4 @@
-#include "app/output/whole_file.hpp"
+#include "app/system/whole_file.hpp"
 
 #include "tests/output/scratch.hpp"
 

@@ -1,4 +1,4 @@
-#include "app/render/kernel_cache.hpp"
+#include "app/device/kernel_cache.hpp"
 
 #include "tests/output/scratch.hpp"
 

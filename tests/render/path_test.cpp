@@ -247,7 +247,7 @@ TEST(Path, KeepsPositionsInPlaceWhileTheSceneMoves) {
   renderer().advance(1);
   renderer().set_scene(moment("4"));
   ASSERT_NE(renderer().scene()->geometry.anchor, first_anchor);
-  renderer().keep_exposing(renderer().scene()->camera(1));
+  renderer().keep_sampling(renderer().scene()->camera(1));
   renderer().advance();
   EXPECT_PRED2(is_close, Vec3(renderer().read_layer(Layer::Position).pixels[0]), Vec3(0, 0, 1));
 }

@@ -1,8 +1,9 @@
 #include "tests/render/reference_field.hpp"
 
-#include "scene/copies.hpp"
-#include "scene/shapes.hpp"
-#include "scene/tube.hpp"
+#include "scene/document/placement.hpp"
+#include "scene/encode/shapes.hpp"
+#include "scene/nodes/copies.hpp"
+#include "scene/nodes/tube.hpp"
 
 #include <cmath>
 

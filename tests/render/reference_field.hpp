@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scene/value.hpp"
+#include "scene/document/value.hpp"
 
 namespace isomarch {
 

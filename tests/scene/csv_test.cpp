@@ -1,5 +1,5 @@
-#include "scene/csv_reader.hpp"
-#include "scene/json_writer.hpp"
+#include "scene/read/csv_reader.hpp"
+#include "scene/write/json_writer.hpp"
 
 #include <gmock/gmock.h>
 

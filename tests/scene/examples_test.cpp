@@ -1,8 +1,8 @@
 // The scenes that ship with the program, and those that the manual shows.
 
-#include "scene/json_writer.hpp"
+#include "scene/assets/text_file.hpp"
 #include "scene/scene.hpp"
-#include "scene/text_file.hpp"
+#include "scene/write/json_writer.hpp"
 #include "tests/scene/script_support.hpp"
 
 #include <fmt/format.h>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scene/environment_image.hpp"
+#include "scene/assets/environment_image.hpp"
 #include "tests/output/scratch.hpp"
 
 namespace isomarch {

@@ -1,5 +1,5 @@
-#include "scene/schema.hpp"
-#include "scene/source.hpp"
+#include "scene/document/schema.hpp"
+#include "scene/read/source.hpp"
 
 #include <gmock/gmock.h>
 

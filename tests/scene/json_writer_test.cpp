@@ -1,4 +1,4 @@
-#include "scene/json_writer.hpp"
+#include "scene/write/json_writer.hpp"
 
 #include "scene/assets/resolver.hpp"
 #include "tests/scene/script_support.hpp"

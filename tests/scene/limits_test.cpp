@@ -1,8 +1,8 @@
-#include "scene/limits.hpp"
+#include "scene/document/limits.hpp"
 
 #include "kernels/layout.h"
-#include "scene/source.hpp"
-#include "scene/text_file.hpp"
+#include "scene/assets/text_file.hpp"
+#include "scene/read/source.hpp"
 
 #include <gmock/gmock.h>
 

@@ -1,4 +1,4 @@
-#include "scene/lua/budget.hpp"
+#include "scene/read/lua/budget.hpp"
 #include "tests/scene/script_support.hpp"
 
 #include <thread>

@@ -1,4 +1,4 @@
-#include "scene/transform.hpp"
+#include "scene/document/placement.hpp"
 #include "tests/scene/script_support.hpp"
 
 namespace isomarch {

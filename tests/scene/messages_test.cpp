@@ -1,4 +1,4 @@
-#include "scene/printable.hpp"
+#include "scene/document/printable.hpp"
 #include "tests/output/scratch.hpp"
 #include "tests/scene/script_support.hpp"
 

@@ -1,5 +1,5 @@
+#include "scene/document/placement.hpp"
 #include "scene/scene.hpp"
-#include "scene/transform.hpp"
 #include "tests/scene/script_support.hpp"
 
 #include <fmt/core.h>

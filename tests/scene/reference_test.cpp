@@ -1,6 +1,6 @@
-#include "scene/reference/reference.hpp"
+#include "scene/write/reference.hpp"
 
-#include "scene/text_file.hpp"
+#include "scene/assets/text_file.hpp"
 #include "tests/scene/script_support.hpp"
 
 #include <cstdlib>

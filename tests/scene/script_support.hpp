@@ -1,7 +1,7 @@
 #pragma once
 
-#include "scene/schema.hpp"
-#include "scene/source.hpp"
+#include "scene/document/schema.hpp"
+#include "scene/read/source.hpp"
 
 #include <gmock/gmock.h>
 

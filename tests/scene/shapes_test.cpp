@@ -1,4 +1,4 @@
-#include "scene/shapes.hpp"
+#include "scene/encode/shapes.hpp"
 
 #include "kernels/probe.h"
 #include "scene/scene.hpp"

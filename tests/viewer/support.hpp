@@ -1,7 +1,7 @@
 #pragma once
 
-#include "app/output/whole_file.hpp"
-#include "scene/clock.hpp"
+#include "app/system/clock.hpp"
+#include "app/system/whole_file.hpp"
 #include "tests/output/scratch.hpp"
 
 #include <thread>

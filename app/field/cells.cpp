@@ -1,0 +1,267 @@
+#include "app/field/cells.hpp"
+
+#include "app/device/pacer.hpp"
+#include "app/device/stride.hpp"
+#include "app/system/clock.hpp"
+#include "kernels/layout.h"
+
+#include <cmath>
+#include <cstddef>
+
+namespace isomarch {
+
+using namespace device;
+
+static_assert(sizeof(Grid) == 48 && offsetof(Grid, size_x) == 16 && offsetof(Grid, margin) == 40);
+static_assert(sizeof(Level) == 32 && offsetof(Level, root) == 24);
+static_assert(sizeof(Node) == 32 && offsetof(Node, slot) == 24);
+
+namespace {
+
+constexpr size_t word_bytes = sizeof(uint2);
+/// Words in the `__local` scratch of binning, and bits in each cell's mask.
+constexpr uint bin_batch = 256;
+constexpr uint mask_capacity = 512;
+
+size_t cell_count(const Grid& grid) { return size_t{grid.size_x} * grid.size_y * grid.size_z; }
+size_t cube_count(const Level& level) { return size_t{level.size_x} * level.size_y * level.size_z; }
+
+/// Cubic cells. Crossing a cell costs about as much as evaluating a shape, so there are not many more than shapes need.
+Grid shape_grid(const Tape& tape) {
+  const Box& box = tape.grid;
+  const size_t words = tape.words.size();
+  const auto useful =
+      static_cast<double>(std::clamp<size_t>(512 * words, 32'768, std::clamp<size_t>(4 * words, 262'144, 4'194'304)));
+  // Where thousands of shapes overlap, more cells would only repeat the same long tape.
+  const double wanted = std::clamp(3e7 / (tape.crowding() + 1), 512.0, useful);
+  const double magnitude = largest(max(abs(box.low), abs(box.high)));
+  double side = std::max({largest(box.size()) / 512, 0x1p-12 * magnitude, 1 / limits::magnitude});
+  const auto counts = [&] { return 4.0 * ceil((box.size() / side + 0.25) / 4.0); };
+  while (counts().x * counts().y * counts().z > wanted) side *= 1.02;
+  const Vec3 corner = box.centre() - counts() * side / 2.0;
+  const glm::uvec3 size(counts());
+  const double margin = 0x1p-19 * largest(counts()) + 0x1p-20 * magnitude / side;
+  return {float4(corner, side), size.x, size.y, size.z, 0, 0, 0, static_cast<float>(margin), 0};
+}
+
+/// Where hundreds of surfaces lie on top of each other, cells could be split for as long as there is memory. A surface
+/// passes through about 4² of a cell's children, each of which may need as long a tape.
+bool is_worth_splitting(double node_words, const Tape& tape) {
+  return 16 * node_words < 0x1p25 + 512.0 * static_cast<double>(tape.words.size());
+}
+
+}  // namespace
+
+double Cells::Plan::words_in(const Level& level) const {
+  const auto whole_tapes = static_cast<double>(cube_count(level) * tape->words.size());
+  return level.spans == 0 ? whole_tapes : std::min(tape->words_in_cubes(level.side * grid.corner.w), whole_tapes);
+}
+
+Cells::Plan Cells::plan(const Tape& tape, unsigned& pool_words) const {
+  const auto take = [&](size_t words) { return std::exchange(pool_words, pool_words + words); };
+  Plan plan{.tape = &tape};
+  plan.root = {take(tape.words.size()), static_cast<uint>(tape.words.size())};
+  if (!options_.prune || tape.grid.empty()) {
+    plan.grid.corner.w = 1;
+    plan.grid.outer = tape.words.empty() ? 0 : plan.root.start << 1;
+    return plan;
+  }
+  plan.grid = shape_grid(tape);
+  plan.outer = take(tape.outer.size());
+  plan.grid.outer = tape.outer.empty() ? 0 : plan.outer << 1;
+  plan.grid.cells = 2 * take(cell_count(plan.grid) / 2);
+  plan.grid.skips = take(cell_count(plan.grid));
+
+  // Levels are added above until it is cheap for every cube of the top one to read the whole tape.
+  for (uint side = 4;; side *= 4) {
+    Level level{divide_up(plan.grid.size_x, side),
+                divide_up(plan.grid.size_y, side),
+                divide_up(plan.grid.size_z, side),
+                side,
+                0,
+                1,
+                plan.root};
+    const double reads = static_cast<double>(cube_count(level) * tape.words.size());
+    const bool top = cube_count(level) == 1 || (side == 4 ? tape.words.size() <= 48 : reads <= 1e6);
+    level.spans = top ? 0 : take(cube_count(level));
+    const size_t typical_length = top ? tape.words.size() : 4 * tape.words.size() / cube_count(level);
+    level.slices = std::clamp<size_t>(divide_up<size_t>(typical_length, bin_batch), 1, 512);
+    plan.levels.insert(plan.levels.begin(), level);
+    if (top) return plan;
+  }
+}
+
+void Cells::load_kernels(const Features& features, Programs& programs) {
+  Features needed = features;
+  needed.patterns = needed.surroundings = false;
+  const cl::Program program = programs.get(
+      {scene_prelude(needed) + include("cells/bin.cl") + include("cells/prune.cl") + include("cells/skips.cl"),
+       registers_for(needed)});
+  if (program() == program_()) return;
+  count_words_ = cl::Kernel(program, "count_words");
+  allot_tapes_ = cl::Kernel(program, "allot_tapes");
+  scatter_words_ = cl::Kernel(program, "scatter_words");
+  prune_ = cl::Kernel(program, "prune");
+  find_skips_ = cl::Kernel(program, "find_skips");
+  program_ = program;
+}
+
+void Cells::build(const Geometry& geometry, Programs& programs) {
+  records_.upload(device_, geometry.records);
+  unsigned fixed_words = 1;  // Offset 0 means none.
+  std::vector<Plan> plans;
+  for (size_t level = 0; level <= geometry.within_glass.size(); ++level) {
+    const Tape* tape = level == 0 ? &geometry.tape : &geometry.within_glass[level - 1];
+    plans.push_back(plan(*tape, fixed_words));
+    // Without surroundings of its own, or without pruning, what lies outside the grid is one tape.
+    Plan outside;
+    outside.grid.corner.w = 1;
+    outside.grid.outer = plans.back().grid.outer;
+    plans.push_back(tape->surroundings.empty() || !options_.prune ? outside : plan(tape->surroundings[0], fixed_words));
+  }
+  std::vector<Grid> grids;
+  size_t cells = 0;
+  double binned_words = 0;
+  for (const Plan& planned : plans) {
+    cells += cell_count(grids.emplace_back(planned.grid));
+    for (size_t i = 1; i < planned.levels.size(); ++i) binned_words += planned.words_in(planned.levels[i]);
+  }
+  grids_.upload(device_, grids);
+  if (cells > 0) load_kernels(geometry.features, programs);
+
+  const size_t most_pool = std::min(device_.info.largest_buffer, device_.info.memory / 2) / word_bytes;
+  const size_t most_words =
+      std::min(options_.most_tape_bytes / word_bytes, std::max<size_t>(most_pool, fixed_words) - fixed_words);
+  const size_t most_nodes = device_.info.largest_buffer / 4 / sizeof(Node);
+  const size_t guess = 2 * cells + std::max(16 * geometry.tape.words.size(), static_cast<size_t>(2 * binned_words));
+  size_t words = cells == 0 ? 0 : std::max(tape_words_ + tape_words_ / 8, guess);
+  size_t nodes = std::max(node_count_ + node_count_ / 8, cells / 16);
+  build_milliseconds_ = 0;
+  paced_steps_ = 0;
+  for (;;) {
+    pool_.reserve(device_, (fixed_words + std::min(words, most_words)) * word_bytes);
+    nodes_.reserve(device_, std::min(nodes, most_nodes) * sizeof(Node));
+    const Allotment given{fixed_words,
+                          static_cast<uint>(std::min(pool_.bytes() / word_bytes, fixed_words + most_words)), 0,
+                          static_cast<uint>(nodes_.bytes() / sizeof(Node)), 0};
+    const Allotment wanted = fill(plans, given);
+    tape_words_ = wanted.words - fixed_words;
+    node_count_ = wanted.nodes;
+    const bool pool_full = wanted.words > given.word_capacity;
+    const bool wants_nodes = wanted.nodes > given.node_capacity && given.node_capacity < most_nodes;
+    if (pool_full ? given.word_capacity == fixed_words + most_words : !wants_nodes) break;
+    // What overflows hides what it would have led to, so the count is only a lower bound.
+    if (pool_full) words = std::min<size_t>(tape_words_ + tape_words_ / 2, 8 * (given.word_capacity - fixed_words));
+    nodes = std::max(nodes, node_count_ + node_count_ / 2);
+  }
+}
+
+Allotment Cells::fill(const std::vector<Plan>& plans, Allotment allotment) {
+  const auto write = [&](unsigned offset, const Words& words) {
+    if (offset == 0 || words.empty()) return;
+    device_.queue.enqueueWriteBuffer(pool_.get(), CL_TRUE, offset * word_bytes, words.size() * word_bytes,
+                                     words.data());
+  };
+  allotment_.upload(device_, &allotment, sizeof allotment);
+  for (const Plan& plan : plans) {
+    if (plan.tape == nullptr) continue;
+    write(plan.root.start, plan.tape->words);
+    write(plan.outer, plan.tape->outer);
+    if (plan.levels.empty()) continue;
+    size_t scratch_bytes = cell_count(plan.grid) * sizeof(cl_ulong);
+    for (size_t i = 0; i + 1 < plan.levels.size(); ++i) {
+      scratch_bytes =
+          std::max(scratch_bytes, cube_count(plan.levels[i]) * plan.levels[i].slices * CHILDREN * sizeof(uint));
+    }
+    for (DeviceBuffer& scratch : scratch_) scratch.reserve(device_, scratch_bytes);
+
+    first_event_ = {};
+    double words = plan.words_in(plan.levels[0]);
+    double room = 1.0 * allotment.word_capacity - allotment.words;
+    for (size_t i = 1; i < plan.levels.size(); ++i) {
+      bin(plan.grid, plan.levels[i - 1], plan.levels[i], words);
+      room -= plan.words_in(plan.levels[i]);
+      words = room > 0 ? plan.words_in(plan.levels[i]) : words * +CHILDREN;  // Else each has its parent's tape.
+    }
+    prune(plan, -1, cube_count(plan.levels.back()), words);
+    find_skips(plan.grid);
+    // Each round splits the nodes that the last one queued.
+    for (Allotment before = allotment;; before = allotment) {
+      device_.queue.enqueueReadBuffer(allotment_.get(), CL_TRUE, 0, sizeof allotment, &allotment);
+      const uint queued = std::min(allotment.nodes, allotment.node_capacity);
+      if (queued <= before.nodes || allotment.words > allotment.word_capacity) break;
+      words = allotment.node_words - before.node_words;
+      if (!is_worth_splitting(words, *plan.tape)) break;
+      prune(plan, static_cast<int>(before.nodes), queued - before.nodes, words);
+    }
+    build_milliseconds_ += milliseconds_between(first_event_, last_event_);
+  }
+  return allotment;
+}
+
+void Cells::bin(const Grid& grid, const Level& parents, const Level& children, double words) {
+  const cl::Buffer& counts = scratch_[0].get();
+  const cl::LocalSpaceArg scratch = cl::Local(bin_batch * sizeof(uint));
+  set_arguments(count_words_, 1, records_.get(), pool_.get(), grid, parents, counts, scratch, bin_batch);
+  set_arguments(allot_tapes_, 0, pool_.get(), parents, children, counts, allotment_.get());
+  set_arguments(scatter_words_, 1, records_.get(), pool_.get(), grid, parents, children, counts, scratch, bin_batch);
+  run_paced(count_words_, cube_count(parents) * parents.slices, words);
+  run(allot_tapes_, cube_count(parents) * CHILDREN);
+  run_paced(scatter_words_, cube_count(parents) * parents.slices, words);
+}
+
+void Cells::prune(const Plan& plan, int first_node, size_t count, double words) {
+  const cl::LocalSpaceArg scratch = cl::Local((2 + mask_capacity / 32 * CHILDREN) * sizeof(uint));
+  set_arguments(prune_, 1, records_.get(), pool_.get(), plan.grid, plan.levels.back(), first_node, allotment_.get(),
+                nodes_.get(), scratch, mask_capacity);
+  run_paced(prune_, count, words);
+}
+
+void Cells::find_skips(const Grid& grid) {
+  for (int axis = 0; axis < 3; ++axis) {
+    set_arguments(find_skips_, 0, pool_.get(), grid, axis, scratch_.at((axis + 1) % 2).get(),
+                  scratch_.at(axis % 2).get());
+    run(find_skips_, cell_count(grid));
+  }
+}
+
+void Cells::run(const cl::Kernel& kernel, size_t items) {
+  last_event_ = device_.run(kernel, items, CHILDREN);
+  if (first_event_() == nullptr) first_event_ = last_event_;
+}
+
+void Cells::run_paced(cl::Kernel& kernel, size_t groups, double words) {
+  // For each compute unit: what it reads in a few milliseconds, and the groups that keep it busy.
+  const DeviceInfo& info = device_.info;
+  const double least_words = (info.gpu ? 32768.0 : 4096.0) * info.compute_units;
+  const size_t least_groups = size_t{info.gpu ? 16U : 2U} * info.compute_units;
+  const size_t least =
+      std::max(least_groups, static_cast<size_t>(static_cast<double>(groups) * least_words / (words + 1)));
+  if (least >= groups) {
+    set_arguments(kernel, 0, Share{0, 1, static_cast<uint>(groups)});
+    return run(kernel, groups * CHILDREN);
+  }
+
+  ++paced_steps_;
+  Pacer pacer(least);
+  for (Share share{0, static_cast<uint>(golden_stride(groups)), static_cast<uint>(groups)}; share.first < groups;) {
+    const size_t count = std::min(pacer.allowance(groups), groups - share.first);
+    const Clock::time_point start = Clock::now();
+    set_arguments(kernel, 0, share);
+    run(kernel, count * CHILDREN);
+    pacer.record(count, seconds_taken(milliseconds_between(last_event_, last_event_), start), false);
+    share.first += count;
+    if (watcher_ && !watcher_(paced_steps_, 1.0 * share.first / share.groups)) throw BuildAbandoned();
+  }
+}
+
+void Cells::bind(cl::Kernel& kernel, cl_uint first) const {
+  set_arguments(kernel, first, records_.get(), pool_.get(), grids_.get());
+}
+
+size_t Cells::bytes() const {
+  return records_.bytes() + pool_.bytes() + grids_.bytes() + allotment_.bytes() + nodes_.bytes() + scratch_[0].bytes() +
+         scratch_[1].bytes();
+}
+
+}  // namespace isomarch

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "app/device/programs.hpp"
+#include "scene/encode/geometry.hpp"
+
+namespace isomarch {
+
+/// The start of a program that evaluates tapes: the code for these features and no other.
+std::string scene_prelude(const Features& features);
+int registers_for(const Features& features);
+
+}  // namespace isomarch

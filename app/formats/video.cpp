@@ -1,0 +1,146 @@
+#include "app/formats/video.hpp"
+
+#include "app/formats/names.hpp"
+#include "scene/assets/text_file.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <csignal>
+#include <sstream>
+#include <utility>
+
+namespace isomarch {
+namespace {
+
+/// Where ffmpeg finds the file to write, so that it never sees a name that it might take for an option or a URL.
+constexpr int output_descriptor = 3;
+
+/// H.264 as players know it has even sizes.
+glm::ivec2 even(const glm::ivec2& size) { return size + size % 2; }
+
+/// Nor has it alpha. The frame is laid over black, and an odd last row or column is repeated.
+Picture for_mp4(const Picture& frame) {
+  Picture result(even(frame.size));
+  for (int y = 0; y < result.size.y; ++y) {
+    for (int x = 0; x < result.size.x; ++x) {
+      const glm::ivec4 pixel = frame.at(std::min(x, frame.size.x - 1), std::min(y, frame.size.y - 1));
+      result.at(x, y) = glm::ivec4(glm::ivec3(pixel) * pixel.a / 255, 255);
+    }
+  }
+  return result;
+}
+
+std::string codec_options(const std::string& extension, const VideoFormat& format) {
+  // Left alone, ffmpeg converts by BT.601 and does not say so, and players then assume BT.709. The tags go on
+  // the frames, since ffmpeg 7.1 lets those override its options.
+  const auto as_yuv = [](const char* layout) {
+    return fmt::format(
+        "-vf scale=out_color_matrix=bt709:out_range=tv:flags=bicubic+accurate_rnd,format={},"
+        "setparams=colorspace=bt709:range=tv:color_primaries=bt709:color_trc=iec61966-2-1",
+        layout);
+  };
+  if (extension == ".mp4") return as_yuv("yuv420p") + " -c:v libx264 -crf 17 -movflags +faststart -f mp4";
+  if (extension == ".webm") {
+    return as_yuv(format.transparent ? "yuva420p" : "yuv420p") +
+           " -c:v libvpx-vp9 -crf 24 -b:v 0 -row-mt 1 -cpu-used 3 -f webm";
+  }
+  // Browsers slow down a GIF of more than 50 frames a second. An ordered dither does not crawl from frame to frame.
+  return fmt::format(
+      "-vf {}split[all][frames];[all]palettegen[palette];[frames][palette]paletteuse=dither=bayer:bayer_scale=4 "
+      "-loop 0 -f gif",
+      format.fps > 50 ? "fps=50," : "");
+}
+
+std::vector<std::string> words_of(const std::string& line) {
+  std::istringstream words(line);
+  return {std::istream_iterator<std::string>(words), {}};
+}
+
+}  // namespace
+
+bool is_video(const std::filesystem::path& path) {
+  const std::string extension = extension_of(path);
+  return extension == ".mp4" || extension == ".webm" || extension == ".gif";
+}
+
+VideoWriter::VideoWriter(const std::filesystem::path& path, const VideoFormat& format)
+    : path_(path), size_(format.size), is_mp4_(extension_of(path) == ".mp4"), file_(path) {
+  const glm::ivec2 size = is_mp4_ ? even(size_) : size_;
+  // Without -xerror, ffmpeg reports success when the disk fills up at the end.
+  start_encoder(words_of(fmt::format(
+      "ffmpeg -loglevel error -xerror -f rawvideo -pixel_format rgba -video_size {}x{} -framerate {} -i pipe:0 {} "
+      "-y /dev/fd/{}",
+      size.x, size.y, format.fps, codec_options(extension_of(path), format), output_descriptor)));
+}
+
+VideoWriter::~VideoWriter() {
+  if (encoder_ == 0) return;
+  kill(encoder_, SIGKILL);
+  waitpid(encoder_, nullptr, 0);
+}
+
+void VideoWriter::start_encoder(std::vector<std::string> arguments) {
+  std::array<int, 2> ends{};
+  if (pipe2(ends.data(), O_CLOEXEC) != 0) throw std::system_error(errno, std::generic_category(), "cannot make a pipe");
+  Descriptor reading;
+  reading.reset(ends[0]);
+  pipe_.reset(ends[1]);
+
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_adddup2(&actions, reading.get(), STDIN_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, file_.descriptor(), output_descriptor);
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);  // So that it outlives Ctrl-C and closes the file.
+  std::vector<char*> pointers(arguments.size() + 1);
+  std::ranges::transform(arguments, pointers.begin(), [](std::string& word) { return word.data(); });
+  const int error = posix_spawnp(&encoder_, pointers[0], &actions, &attributes, pointers.data(), environ);
+  posix_spawnattr_destroy(&attributes);
+  posix_spawn_file_actions_destroy(&actions);
+  if (error == 0) return;
+  throw std::runtime_error(fmt::format(
+      "cannot run ffmpeg, which writes videos: {}. Install it (sudo apt install ffmpeg), or write PNGs: -o f####.png",
+      std::generic_category().message(error)));
+}
+
+void VideoWriter::wait_for_encoder() {
+  pipe_.reset();
+  int status = -1;
+  const pid_t encoder = std::exchange(encoder_, 0);
+  if (encoder != 0) TEMP_FAILURE_RETRY(waitpid(encoder, &status, 0));
+  if (status == 0) return;
+  throw std::runtime_error(fmt::format("cannot write {}: ffmpeg failed with {} {}", path_.string(),
+                                       WIFEXITED(status) ? "exit status" : "signal",
+                                       WIFEXITED(status) ? WEXITSTATUS(status) : WTERMSIG(status)));
+}
+
+void VideoWriter::add(Picture frame) {
+  if (frame.size != size_) {
+    throw std::runtime_error(fmt::format("cannot write {}: it is {}×{}, but a frame that was rendered before is {}×{}",
+                                         path_.string(), size_.x, size_.y, frame.size.x, frame.size.y));
+  }
+  if (is_mp4_) frame = for_mp4(frame);
+  if (!pipe_.write({reinterpret_cast<const char*>(frame.pixels.data()), 4 * frame.pixels.size()})) {
+    wait_for_encoder();
+    throw std::runtime_error(fmt::format("cannot write {}: ffmpeg stopped early", path_.string()));
+  }
+  ++frames_;
+}
+
+void VideoWriter::finish() {
+  wait_for_encoder();
+  file_.commit();
+}
+
+std::filesystem::path VideoWriter::finish_partial() {
+  wait_for_encoder();
+  return file_.commit_as_new(partial_name(path_).filename());
+}
+
+}  // namespace isomarch

@@ -1,0 +1,51 @@
+#include "scene/function/expression.hpp"
+
+#include "kernels/layout.h"
+
+#include <fmt/core.h>
+
+namespace isomarch {
+
+Expression Expression::constant(double value) { return {{glm::vec4(device::EXPR_CONSTANT, value, 0, 0)}}; }
+
+unsigned Expression::store(Rows& records, std::uint32_t& operations, const Place& place) const {
+  if (depth > device::EXPRESSION_STACK) {
+    throw SceneError(place,
+                     fmt::format("this needs {} values at once; the limit is {}", depth, +device::EXPRESSION_STACK));
+  }
+  for (auto row = rows.begin(); row != rows.end(); ++row) {
+    const auto operation = static_cast<int>(row->x);
+    operations |= 1U << operation;
+    if (operation >= device::EXPR_PERLIN && operation <= device::EXPR_VORONOI) ++row;
+  }
+  const auto start = static_cast<unsigned>(records.size());
+  records.insert(records.end(), rows.begin(), rows.end());
+  records.emplace_back(device::EXPR_END, 0, 0, 0);
+  return start;
+}
+
+Expression unary(int operation, Expression operand, double parameter) {
+  operand.rows.emplace_back(operation, parameter, 0, 0);
+  return operand;
+}
+
+Expression binary(int operation, Expression left, Expression right) {
+  const bool swapped = right.depth > left.depth;
+  std::vector<Expression> operands;
+  operands.push_back(std::move(left));
+  operands.insert(swapped ? operands.begin() : operands.end(), std::move(right));
+  return sequence(std::move(operands), {operation, swapped ? 1 : 0, 0, 0});
+}
+
+Expression sequence(std::vector<Expression> operands, const glm::vec4& last) {
+  Expression result;
+  int waiting = 0;
+  for (Expression& operand : operands) {
+    result.depth = std::max(result.depth, waiting++ + operand.depth);
+    result.rows.splice(result.rows.end(), operand.rows);
+  }
+  result.rows.push_back(last);
+  return result;
+}
+
+}  // namespace isomarch
