@@ -1,123 +1,34 @@
+// The table of all types: those of kernels/shapes and scene/nodes, which the build lists, and the rest, declared here.
+
 #include "scene/document/schema.hpp"
 
-#include "scene/document/axes.hpp"
-#include "scene/encode/shapes.hpp"
-#include "scene/function/formula.hpp"
-#include "scene/math/transform.hpp"
-#include "scene/nodes/tube.hpp"
-
-#include <cmath>
+#include "node_files.inc"
+#include "scene/encode/shape_writer.hpp"
 
 namespace isomarch {
+
+#define DECLARE(name) std::vector<Type> name##_types();
+FOR_EACH_NODE(DECLARE)
+#undef DECLARE
+
 namespace {
 
 using namespace form;
 
-Key children(Form item, double least = 0, double most = infinity) {
-  return {"children", list(std::move(item), least, most), least > 0 ? Value() : Value(List{}), "What it acts on.",
-          least > 0};
+Key children(Form item, double least, double most = infinity) {
+  return required("children", list(std::move(item), least, most), "What it acts on.");
 }
 
 Form material_or_name() { return either({text(), object(Family::Material)}); }
 Key seed() { return {"seed", integer(0, 2'000'000'000), 0, "Picks another random pattern."}; }
 
-Complaint check_joint(const Table& node) {
-  if (node["smooth"].number() > 0 && node["chamfer"].number() > 0)
-    return {"chamfer", "give smooth or chamfer, not both"};
-  return {};
-}
-
-double mirror_copies(const Table& node) { return std::exp2(node["axes"].text().size()); }
-
-/// The operators and modifiers that solids and 2D profiles share.
-std::vector<Type> shared_types(Family family) {
-  const Key parts = children(object(family));
-  const std::vector<Key> joint{parts,
-                               {"smooth", number(0), 0, "Rounds the joint where values differ by less than this."},
-                               {"chamfer", number(0), 0, "Bevels the joint instead."}};
-  const bool flat = family == Family::Profile;
-  const Form axes =
-      flat ? text({"x", "y", "xy", "yx"})
-           : text({"x", "y", "z", "xy", "xz", "yz", "xyz", "yx", "zx", "zy", "xzy", "yxz", "yzx", "zxy", "zyx"});
-  Form any_axes = axes;
-  any_axes.label = flat ? R"("x", "y" or "xy")" : R"(one or more of "x", "y" and "z", such as "xz")";
-  std::vector<Key> circle{parts, {"count", integer(1, limits::shapes), 6, "Copies in the full circle."}};
-  if (!flat) circle.push_back(axis_key());
-  return {
-      {"union", "All of its children.", joint, check_joint},
-      {"intersection", "What its children have in common.", joint, check_joint},
-      {"difference", "The first child less all the others.", joint, check_joint},
-      {"offset", "Grows its children.", {parts, {"distance", number(), 0.1, "How far; a negative one shrinks."}}},
-      {.name = "shell",
-       .help = "A wall centred on the surface of its children.",
-       .keys = {parts, {"thickness", positive(), 0.05, "Of the wall."}},
-       .copies = [](const Table&) { return 2.0; }},
-      {.name = "mirror",
-       .help = "The children and their mirror images.",
-       .keys = {parts, {"axes", any_axes, "x", "The axes that are reversed; each doubles the copies."}},
-       .copies = mirror_copies},
-      {.name = "radial",
-       .help = flat ? "Copies turned about Z." : "Copies turned about Y.",
-       .keys = circle,
-       .copies = [](const Table& node) { return node["count"].number(); }},
-  };
-}
-
-Complaint check_bend(const Table& node) {
-  if (node["radius"].number() == 0) return {"radius", "must not be zero"};
-  return {};
-}
-
-double array_copies(const Table& node) {
-  const Vec3 count = node["count"].vec3();
-  return count.x * count.y * count.z;
-}
-
-std::vector<Type> node_types() {
-  const Key parts = children(object(Family::Node));
-  std::vector<Type> types = shape_types(Family::Node);
-  types.push_back({"extrude",
-                   "A 2D profile, drawn in XY, made thick along Z.",
-                   {required("profile", object(Family::Profile), "The outline."),
-                    {"depth", positive(), 1, "It spans ±depth/2."},
-                    {"round", number(0), 0, "The radius of the front and back rims."}}});
-  types.push_back(
-      {"revolve",
-       "A 2D profile, drawn in XY, turned about Y.",
-       {required("profile", object(Family::Profile), "The outline; x is the distance from the axis."), axis_key()}});
-  types.push_back(tube_type());
-  types.push_back(formula_type());
-  std::ranges::move(shared_types(Family::Node), std::back_inserter(types));
-  types.insert(
-      types.end(),
-      {
-          {.name = "array",
-           .help = "Copies on a grid, centred on the origin.",
-           .keys = {parts,
-                    {"count", per_axis(integer(1, limits::shapes)), Vec3(2, 1, 1), "Copies along each axis."},
-                    {"spacing", per_axis(number()), 1, "From one copy to the next."}},
-           .copies = array_copies},
-          {"tile",
-           "Copies without end. The children may span up to four spacings; an endless child is cut to one period.",
-           {parts, {"spacing", per_axis(number(0)), Vec3(2, 0, 2), "From one copy to the next; 0 makes none."}}},
-          {"twist",
-           "Turns each slice about Y.",
-           {parts, {"rate", number(), 90, "Degrees for each unit of height."}, axis_key()}},
-          {"bend",
-           "Wraps the X axis on a circle about (0, radius, 0).",
-           {parts, {"radius", number(), 1, "Of the circle; a negative one bends down."}},
-           check_bend},
-          {"displace",
-           "Moves the surface out by amount × noise.",
-           {parts,
-            {"amount", number(), 0.1, "How far a noise of 1 moves it."},
-            required("noise", either({object(Family::Noise), number()}), "Evaluated in this node's frame.")}},
-          {"paint",
-           "Gives its `material` to the part of its children that lies inside a region.",
-           {parts,
-            required("region", object(Family::Node), "Where the paint goes."),
-            {"smooth", number(0), 0, "The width over which it fades."}}},
-      });
+std::vector<Type> node_types(Family family) {
+  std::vector<Type> types = shape_types();
+  for (Type& type : types) type.encode = write_shape;
+#define APPEND(name) std::ranges::copy(name##_types(), std::back_inserter(types));
+  FOR_EACH_NODE(APPEND)
+#undef APPEND
+  std::erase_if(types, [&](const Type& type) { return type.family != family; });
   return types;
 }
 
@@ -128,12 +39,6 @@ std::vector<Key> node_keys() {
           {"rotation", vector(), Vec3(0), "Degrees about fixed X, then Y, then Z."},
           {"position", vector(), Vec3(0), "Applied last."},
           {"matrix", list(vector(4), 3, 4), {}, "Rows, local to parent, in place of the three above."}};
-}
-
-std::vector<Type> profile_types() {
-  std::vector<Type> types = shape_types(Family::Profile);
-  std::ranges::move(shared_types(Family::Profile), std::back_inserter(types));
-  return types;
 }
 
 Complaint check_select(const Table& noise) {
@@ -365,8 +270,8 @@ std::vector<Type> all_types() {
       all.push_back(std::move(type));
     }
   };
-  add(Family::Node, node_types(), node_keys());
-  add(Family::Profile, profile_types(),
+  add(Family::Node, node_types(Family::Node), node_keys());
+  add(Family::Profile, node_types(Family::Profile),
       {{"rotation", number(), 0, "Degrees about Z."}, {"position", vector(2), List{0, 0}, "Applied last."}});
   add(Family::Noise, noise_types());
   add(Family::Light, light_types());

@@ -7,7 +7,7 @@
 namespace isomarch {
 
 std::string scene_prelude(const Features& features) {
-  std::string text = include("probe.h");
+  std::string text = include("probe.h") + include("bulk.h");
   std::string list;
   std::vector<const Shape*> in_doubles;
   const auto uses = [&](unsigned kind) { return (features.kinds >> kind & 1) != 0; };

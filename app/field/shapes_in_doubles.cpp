@@ -35,7 +35,7 @@ std::string shapes_in_doubles(const std::vector<const Shape*>& shapes) {
   if (shapes.empty()) return {};
   std::string names;
   std::string text = functions_of("kernels/portable.h", names);
-  text += functions_of("kernels/probe.h", names);
+  for (const char* path : {"kernels/probe.h", "kernels/bulk.h"}) text += functions_of(path, names);
   for (const Shape* shape : shapes) text += functions_of(fmt::format("kernels/shapes/{}.h", shape->name), names);
 
   const auto replace = [&](const std::string& pattern, const char* with) {

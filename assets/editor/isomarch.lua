@@ -235,84 +235,34 @@ function sphere(keys) end
 ---@return isomarch.Shape
 function torus(keys) end
 
----@class isomarch.node.extrude: isomarch.node_keys
----@field profile? isomarch.Shape The outline.
----@field depth? number It spans ±depth/2. Default: 1.
----@field round? number The radius of the front and back rims. Default: 0.
-
----A 2D profile, drawn in XY, made thick along Z.
----@param keys? isomarch.node.extrude
----@return isomarch.Shape
-function extrude(keys) end
-
----A 2D profile, drawn in XY, made thick along Z.
----@param keys? isomarch.node.extrude
----@return isomarch.Shape
-function Shape:extrude(keys) end
-
----@class isomarch.node.revolve: isomarch.node_keys
----@field profile? isomarch.Shape The outline; x is the distance from the axis.
----@field axis? "x"|"y"|"z" Takes the place of Y. Default: "y".
-
----A 2D profile, drawn in XY, turned about Y.
----@param keys? isomarch.node.revolve
----@return isomarch.Shape
-function revolve(keys) end
-
----A 2D profile, drawn in XY, turned about Y.
----@param keys? isomarch.node.revolve
----@return isomarch.Shape
-function Shape:revolve(keys) end
-
----@class isomarch.node.tube: isomarch.node_keys
----@field points (isomarch.Vector)[] It passes through each.
----@field radius? number|number[] One, or one for each point. Default: 0.1.
----@field closed? boolean Joins the last point to the first. Default: false.
-
----A smooth curve with thickness.
----@param keys? isomarch.node.tube
----@return isomarch.Shape
-function tube(keys) end
-
----@class isomarch.node.formula: isomarch.node_keys
----@field expression string In `x`, `y` and `z`, with `+ - * / ^`, `pi` and `sin cos atan2 sqrt abs exp log min max` (radians).
----@field size? number|isomarch.Vector Of the box that it is cut to. Default: 2.
----@field values? table<string, number> Further names for the expression, with their numbers.
-
----Solid where an expression is negative. It need not be a distance.
----@param keys? isomarch.node.formula
----@return isomarch.Shape
-function formula(keys) end
-
----@class isomarch.node.union: isomarch.node_keys
+---@class isomarch.node.array: isomarch.node_keys
 ---@field children? (isomarch.Shape|table|false)[] What it acts on. Default: [].
----@field smooth? number Rounds the joint where values differ by less than this. Default: 0.
----@field chamfer? number Bevels the joint instead. Default: 0.
+---@field count? number|isomarch.Vector Copies along each axis. Default: [2, 1, 1].
+---@field spacing? number|isomarch.Vector From one copy to the next. Default: 1.
 
----All of its children.
----@param keys? isomarch.node.union|isomarch.profile.union
+---Copies on a grid, centred on the origin.
+---@param keys? isomarch.node.array
 ---@return isomarch.Shape
-function union(keys) end
+function array(keys) end
 
----All of its children.
----@param keys? isomarch.node.union|isomarch.profile.union
+---Copies on a grid, centred on the origin.
+---@param keys? isomarch.node.array
 ---@return isomarch.Shape
-function Shape:union(keys) end
+function Shape:array(keys) end
 
----@class isomarch.node.intersection: isomarch.node_keys
+---@class isomarch.node.bend: isomarch.node_keys
 ---@field children? (isomarch.Shape|table|false)[] What it acts on. Default: [].
----@field smooth? number Rounds the joint where values differ by less than this. Default: 0.
----@field chamfer? number Bevels the joint instead. Default: 0.
+---@field radius? number Of the circle; a negative one bends down. Default: 1.
 
----What its children have in common.
----@param keys? isomarch.node.intersection|isomarch.profile.intersection
+---Wraps the X axis on a circle about (0, radius, 0).
+---@param keys? isomarch.node.bend
 ---@return isomarch.Shape
-function intersection(keys) end
+function bend(keys) end
 
----What its children have in common.
----@param keys? isomarch.node.intersection|isomarch.profile.intersection
+---Wraps the X axis on a circle about (0, radius, 0).
+---@param keys? isomarch.node.bend
 ---@return isomarch.Shape
-function Shape:intersection(keys) end
+function Shape:bend(keys) end
 
 ---@class isomarch.node.difference: isomarch.node_keys
 ---@field children? (isomarch.Shape|table|false)[] What it acts on. Default: [].
@@ -329,33 +279,60 @@ function difference(keys) end
 ---@return isomarch.Shape
 function Shape:difference(keys) end
 
----@class isomarch.node.offset: isomarch.node_keys
+---@class isomarch.node.displace: isomarch.node_keys
 ---@field children? (isomarch.Shape|table|false)[] What it acts on. Default: [].
----@field distance? number How far; a negative one shrinks. Default: 0.1.
+---@field amount? number How far a noise of 1 moves it. Default: 0.1.
+---@field noise isomarch.Noise|number Evaluated in this node's frame.
 
----Grows its children.
----@param keys? isomarch.node.offset|isomarch.profile.offset
+---Moves the surface out by amount × noise.
+---@param keys? isomarch.node.displace
 ---@return isomarch.Shape
-function offset(keys) end
+function displace(keys) end
 
----Grows its children.
----@param keys? isomarch.node.offset|isomarch.profile.offset
+---Moves the surface out by amount × noise.
+---@param keys? isomarch.node.displace
 ---@return isomarch.Shape
-function Shape:offset(keys) end
+function Shape:displace(keys) end
 
----@class isomarch.node.shell: isomarch.node_keys
+---@class isomarch.node.extrude: isomarch.node_keys
+---@field profile? isomarch.Shape The outline.
+---@field depth? number It spans ±depth/2. Default: 1.
+---@field round? number The radius of the front and back rims. Default: 0.
+
+---A 2D profile, drawn in XY, made thick along Z.
+---@param keys? isomarch.node.extrude
+---@return isomarch.Shape
+function extrude(keys) end
+
+---A 2D profile, drawn in XY, made thick along Z.
+---@param keys? isomarch.node.extrude
+---@return isomarch.Shape
+function Shape:extrude(keys) end
+
+---@class isomarch.node.formula: isomarch.node_keys
+---@field expression string In `x`, `y` and `z`, with `+ - * / ^`, `pi` and `sin cos atan2 sqrt abs exp log min max` (radians).
+---@field size? number|isomarch.Vector Of the box that it is cut to. Default: 2.
+---@field values? table<string, number> Further names for the expression, with their numbers.
+
+---Solid where an expression is negative. It need not be a distance.
+---@param keys? isomarch.node.formula
+---@return isomarch.Shape
+function formula(keys) end
+
+---@class isomarch.node.intersection: isomarch.node_keys
 ---@field children? (isomarch.Shape|table|false)[] What it acts on. Default: [].
----@field thickness? number Of the wall. Default: 0.05.
+---@field smooth? number Rounds the joint where values differ by less than this. Default: 0.
+---@field chamfer? number Bevels the joint instead. Default: 0.
 
----A wall centred on the surface of its children.
----@param keys? isomarch.node.shell|isomarch.profile.shell
+---What its children have in common.
+---@param keys? isomarch.node.intersection|isomarch.profile.intersection
 ---@return isomarch.Shape
-function shell(keys) end
+function intersection(keys) end
 
----A wall centred on the surface of its children.
----@param keys? isomarch.node.shell|isomarch.profile.shell
+---What its children have in common.
+---@param keys? isomarch.node.intersection|isomarch.profile.intersection
 ---@return isomarch.Shape
-function Shape:shell(keys) end
+function Shape:intersection(keys) end
 
 ---@class isomarch.node.mirror: isomarch.node_keys
 ---@field children? (isomarch.Shape|table|false)[] What it acts on. Default: [].
@@ -370,6 +347,35 @@ function mirror(keys) end
 ---@param keys? isomarch.node.mirror|isomarch.profile.mirror
 ---@return isomarch.Shape
 function Shape:mirror(keys) end
+
+---@class isomarch.node.offset: isomarch.node_keys
+---@field children? (isomarch.Shape|table|false)[] What it acts on. Default: [].
+---@field distance? number How far; a negative one shrinks. Default: 0.1.
+
+---Grows its children.
+---@param keys? isomarch.node.offset|isomarch.profile.offset
+---@return isomarch.Shape
+function offset(keys) end
+
+---Grows its children.
+---@param keys? isomarch.node.offset|isomarch.profile.offset
+---@return isomarch.Shape
+function Shape:offset(keys) end
+
+---@class isomarch.node.paint: isomarch.node_keys
+---@field children? (isomarch.Shape|table|false)[] What it acts on. Default: [].
+---@field region isomarch.Shape Where the paint goes.
+---@field smooth? number The width over which it fades. Default: 0.
+
+---Gives its `material` to the part of its children that lies inside a region.
+---@param keys? isomarch.node.paint
+---@return isomarch.Shape
+function paint(keys) end
+
+---Gives its `material` to the part of its children that lies inside a region.
+---@param keys? isomarch.node.paint
+---@return isomarch.Shape
+function Shape:paint(keys) end
 
 ---@class isomarch.node.radial: isomarch.node_keys
 ---@field children? (isomarch.Shape|table|false)[] What it acts on. Default: [].
@@ -386,20 +392,33 @@ function radial(keys) end
 ---@return isomarch.Shape
 function Shape:radial(keys) end
 
----@class isomarch.node.array: isomarch.node_keys
+---@class isomarch.node.revolve: isomarch.node_keys
+---@field profile? isomarch.Shape The outline; x is the distance from the axis.
+---@field axis? "x"|"y"|"z" Takes the place of Y. Default: "y".
+
+---A 2D profile, drawn in XY, turned about Y.
+---@param keys? isomarch.node.revolve
+---@return isomarch.Shape
+function revolve(keys) end
+
+---A 2D profile, drawn in XY, turned about Y.
+---@param keys? isomarch.node.revolve
+---@return isomarch.Shape
+function Shape:revolve(keys) end
+
+---@class isomarch.node.shell: isomarch.node_keys
 ---@field children? (isomarch.Shape|table|false)[] What it acts on. Default: [].
----@field count? number|isomarch.Vector Copies along each axis. Default: [2, 1, 1].
----@field spacing? number|isomarch.Vector From one copy to the next. Default: 1.
+---@field thickness? number Of the wall. Default: 0.05.
 
----Copies on a grid, centred on the origin.
----@param keys? isomarch.node.array
+---A wall centred on the surface of its children.
+---@param keys? isomarch.node.shell|isomarch.profile.shell
 ---@return isomarch.Shape
-function array(keys) end
+function shell(keys) end
 
----Copies on a grid, centred on the origin.
----@param keys? isomarch.node.array
+---A wall centred on the surface of its children.
+---@param keys? isomarch.node.shell|isomarch.profile.shell
 ---@return isomarch.Shape
-function Shape:array(keys) end
+function Shape:shell(keys) end
 
 ---@class isomarch.node.tile: isomarch.node_keys
 ---@field children? (isomarch.Shape|table|false)[] What it acts on. Default: [].
@@ -414,6 +433,16 @@ function tile(keys) end
 ---@param keys? isomarch.node.tile
 ---@return isomarch.Shape
 function Shape:tile(keys) end
+
+---@class isomarch.node.tube: isomarch.node_keys
+---@field points (isomarch.Vector)[] It passes through each.
+---@field radius? number|number[] One, or one for each point. Default: 0.1.
+---@field closed? boolean Joins the last point to the first. Default: false.
+
+---A smooth curve with thickness.
+---@param keys? isomarch.node.tube
+---@return isomarch.Shape
+function tube(keys) end
 
 ---@class isomarch.node.twist: isomarch.node_keys
 ---@field children? (isomarch.Shape|table|false)[] What it acts on. Default: [].
@@ -430,49 +459,20 @@ function twist(keys) end
 ---@return isomarch.Shape
 function Shape:twist(keys) end
 
----@class isomarch.node.bend: isomarch.node_keys
+---@class isomarch.node.union: isomarch.node_keys
 ---@field children? (isomarch.Shape|table|false)[] What it acts on. Default: [].
----@field radius? number Of the circle; a negative one bends down. Default: 1.
+---@field smooth? number Rounds the joint where values differ by less than this. Default: 0.
+---@field chamfer? number Bevels the joint instead. Default: 0.
 
----Wraps the X axis on a circle about (0, radius, 0).
----@param keys? isomarch.node.bend
+---All of its children.
+---@param keys? isomarch.node.union|isomarch.profile.union
 ---@return isomarch.Shape
-function bend(keys) end
+function union(keys) end
 
----Wraps the X axis on a circle about (0, radius, 0).
----@param keys? isomarch.node.bend
+---All of its children.
+---@param keys? isomarch.node.union|isomarch.profile.union
 ---@return isomarch.Shape
-function Shape:bend(keys) end
-
----@class isomarch.node.displace: isomarch.node_keys
----@field children? (isomarch.Shape|table|false)[] What it acts on. Default: [].
----@field amount? number How far a noise of 1 moves it. Default: 0.1.
----@field noise isomarch.Noise|number Evaluated in this node's frame.
-
----Moves the surface out by amount × noise.
----@param keys? isomarch.node.displace
----@return isomarch.Shape
-function displace(keys) end
-
----Moves the surface out by amount × noise.
----@param keys? isomarch.node.displace
----@return isomarch.Shape
-function Shape:displace(keys) end
-
----@class isomarch.node.paint: isomarch.node_keys
----@field children? (isomarch.Shape|table|false)[] What it acts on. Default: [].
----@field region isomarch.Shape Where the paint goes.
----@field smooth? number The width over which it fades. Default: 0.
-
----Gives its `material` to the part of its children that lies inside a region.
----@param keys? isomarch.node.paint
----@return isomarch.Shape
-function paint(keys) end
-
----Gives its `material` to the part of its children that lies inside a region.
----@param keys? isomarch.node.paint
----@return isomarch.Shape
-function Shape:paint(keys) end
+function Shape:union(keys) end
 
 ---@class isomarch.profile_keys
 ---@field rotation? number Degrees about Z. Default: 0.
@@ -503,7 +503,7 @@ function polygon(keys) end
 ---@return isomarch.Shape
 function rectangle(keys) end
 
----@class isomarch.profile.union: isomarch.profile_keys
+---@class isomarch.profile.difference: isomarch.profile_keys
 ---@field children? (isomarch.Shape|table|false)[] What it acts on. Default: [].
 ---@field smooth? number Rounds the joint where values differ by less than this. Default: 0.
 ---@field chamfer? number Bevels the joint instead. Default: 0.
@@ -513,26 +513,26 @@ function rectangle(keys) end
 ---@field smooth? number Rounds the joint where values differ by less than this. Default: 0.
 ---@field chamfer? number Bevels the joint instead. Default: 0.
 
----@class isomarch.profile.difference: isomarch.profile_keys
+---@class isomarch.profile.mirror: isomarch.profile_keys
 ---@field children? (isomarch.Shape|table|false)[] What it acts on. Default: [].
----@field smooth? number Rounds the joint where values differ by less than this. Default: 0.
----@field chamfer? number Bevels the joint instead. Default: 0.
+---@field axes? "x"|"y"|"xy"|"yx" The axes that are reversed; each doubles the copies. Default: "x".
 
 ---@class isomarch.profile.offset: isomarch.profile_keys
 ---@field children? (isomarch.Shape|table|false)[] What it acts on. Default: [].
 ---@field distance? number How far; a negative one shrinks. Default: 0.1.
 
+---@class isomarch.profile.radial: isomarch.profile_keys
+---@field children? (isomarch.Shape|table|false)[] What it acts on. Default: [].
+---@field count? number Copies in the full circle. Default: 6.
+
 ---@class isomarch.profile.shell: isomarch.profile_keys
 ---@field children? (isomarch.Shape|table|false)[] What it acts on. Default: [].
 ---@field thickness? number Of the wall. Default: 0.05.
 
----@class isomarch.profile.mirror: isomarch.profile_keys
+---@class isomarch.profile.union: isomarch.profile_keys
 ---@field children? (isomarch.Shape|table|false)[] What it acts on. Default: [].
----@field axes? "x"|"y"|"xy"|"yx" The axes that are reversed; each doubles the copies. Default: "x".
-
----@class isomarch.profile.radial: isomarch.profile_keys
----@field children? (isomarch.Shape|table|false)[] What it acts on. Default: [].
----@field count? number Copies in the full circle. Default: 6.
+---@field smooth? number Rounds the joint where values differ by less than this. Default: 0.
+---@field chamfer? number Bevels the joint instead. Default: 0.
 
 ---@class isomarch.noise.perlin
 ---@field frequency? number Features for each unit of length. Default: 1.

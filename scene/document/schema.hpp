@@ -1,7 +1,8 @@
 #pragma once
 
 // The schema declares each key once, with its form, default and help. Validation, the Lua constructors and the
-// generated reference all read it. Shapes declare theirs in kernels/shapes, the rest is in schema.cpp.
+// generated reference all read it. Shapes declare theirs in kernels/shapes, other nodes in scene/nodes, and the rest
+// is in scene/schema.cpp.
 
 #include "scene/document/limits.hpp"
 #include "scene/document/value.hpp"
@@ -78,7 +79,13 @@ struct Complaint {
   std::string cause;     // Empty where nothing is wrong.
 };
 
+// A node's type leads to its encoding, which scene/encode defines.
 struct Shape;
+class Encoder;
+struct Context;
+struct Joint;
+struct Extent;
+using Encode = Extent (*)(Encoder& encoder, const Table& node, const Context& context, const Joint& joint);
 
 struct Type {
   std::string_view name;
@@ -90,6 +97,10 @@ struct Type {
   Family family = Family::Node;
   /// How many of `keys`, at the end, the whole family has in common.
   size_t common_keys = 0;
+  /// Set for every node and profile.
+  Encode encode = nullptr;
+  /// Whether the children inherit the node's `material`.
+  bool passes_material_on = true;
   /// Set for the shapes of kernels/shapes.
   const Shape* shape = nullptr;
 

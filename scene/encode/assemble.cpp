@@ -44,25 +44,24 @@ class Levers {
 
 Box relative(const Box& box, const Vec3& anchor) { return {box.low - anchor, box.high - anchor}; }
 
-glm::uvec2 write_instruction(const Instruction& instruction, double lever, bool has_glass, Geometry& geometry) {
-  const Box box = relative(instruction.box, geometry.anchor);
-  const Vec3 centre = instruction.centre - (instruction.in_warp ? Vec3(0) : geometry.anchor);
-  const auto set = [&](int offset, const Vec3& v) {
-    glm::vec4& row = geometry.records[instruction.row + offset];
-    row = glm::vec4(glm::clamp(v, -double{FAR}, double{FAR}), row.w);
+glm::uvec2 write_instruction(const Instruction& instruction, double lever, bool has_glass, const Vec3& anchor,
+                             RecordWriter& records) {
+  const Box box = relative(instruction.box, anchor);
+  const auto set = [&](int offset, const Vec3& point, float number) {
+    records.set(instruction.row + offset, {glm::clamp(point, -double{FAR}, double{FAR}), number});
   };
-  set(ROW_LOW, box.low);
-  set(ROW_HIGH, box.high);
-  set(0, centre);
+  set(ROW_LOW, box.low, instruction.reach);
+  set(ROW_HIGH, box.high, row_as_float(instruction.material));
+  set(0, instruction.centre - (instruction.in_warp ? Vec3(0) : anchor), instruction.rounding);
 
   double k = instruction.blend;
   uint flags = instruction.flags;
   const bool is_group = instruction.kind == KIND_CLOSE;
   const bool hard_union = k == 0 && (flags & WORD_CUT) == 0 && (is_group || instruction.is_shape());
-  if (hard_union && ((flags & WORD_NEGATED) != 0 || instruction.glass != 0 || (is_group && has_glass)))
+  if (hard_union && ((flags & WORD_NEGATED) != 0 || instruction.is_glass || (is_group && has_glass)))
     flags |= WORD_SEAM;
   // Far from the origin, the host's doubles have their rounding errors too.
-  if ((flags & WORD_SEAM) != 0) k = SEAM_WIDTH * (lever + 0x1p-29 * largest(abs(geometry.anchor)));
+  if ((flags & WORD_SEAM) != 0) k = SEAM_WIDTH * (lever + 0x1p-29 * largest(abs(anchor)));
   const uint k_bits = as_uint(std::max(static_cast<float>(k), HARD_JOINT)) + (WORD_FLAGS + 1) / 2;
   return {instruction.row << KIND_BITS | instruction.kind, (k_bits & ~uint{WORD_FLAGS}) | flags};
 }
@@ -97,7 +96,8 @@ std::set<unsigned> inner_glass(const Instructions& instructions) {
   constexpr size_t most_containers = 256;
   std::map<unsigned, Box> by_material;
   for (const Instruction& instruction : instructions) {
-    if (instruction.glass != 0) by_material[instruction.glass] = hull(by_material[instruction.glass], instruction.box);
+    if (instruction.is_glass)
+      by_material[instruction.material] = hull(by_material[instruction.material], instruction.box);
   }
   std::vector<std::pair<unsigned, Box>> bodies(by_material.begin(), by_material.end());
   std::ranges::stable_sort(bodies, std::greater(),
@@ -113,13 +113,13 @@ std::set<unsigned> inner_glass(const Instructions& instructions) {
 
 }  // namespace
 
-void assemble(const Instructions& instructions, const Box& focus, Geometry& geometry) {
+void assemble(const Instructions& instructions, const Box& focus, RecordWriter& records, Geometry& geometry) {
   Levers levers(geometry.anchor);
   Words words;
   words.reserve(instructions.size());
-  const bool has_glass = std::ranges::any_of(instructions, &Instruction::glass);
+  const bool has_glass = std::ranges::any_of(instructions, &Instruction::is_glass);
   for (const Instruction& instruction : instructions) {
-    words.push_back(write_instruction(instruction, levers.at(instruction), has_glass, geometry));
+    words.push_back(write_instruction(instruction, levers.at(instruction), has_glass, geometry.anchor, records));
     // Groups come and go with the numbers, and every kernel knows them.
     if (instruction.kind > KIND_CLOSE) geometry.features.kinds |= std::uint64_t{1} << instruction.kind;
   }
@@ -127,7 +127,7 @@ void assemble(const Instructions& instructions, const Box& focus, Geometry& geom
     InstructionList kept;
     Words kept_words;
     for (size_t i = 0; i < words.size(); ++i) {
-      if (instructions[i].glass != 0 && !keeps_glass(instructions[i].glass)) continue;
+      if (instructions[i].is_glass && !keeps_glass(instructions[i].material)) continue;
       kept.push_back(&instructions[i]);
       kept_words.push_back(words[i]);
     }
@@ -140,20 +140,6 @@ void assemble(const Instructions& instructions, const Box& focus, Geometry& geom
   const std::set<unsigned> inner = inner_glass(instructions);
   if (!inner.empty()) geometry.within_glass.push_back(write([&](unsigned glass) { return inner.contains(glass); }));
   geometry.within_glass.push_back(write([](unsigned) { return false; }));
-}
-
-double Tape::crowding() const {
-  const Vec3 sides = max(grid.size(), 1 / limits::magnitude);
-  return volume / (sides.x * sides.y * sides.z);
-}
-
-double Tape::words_in_cubes(double side) const {
-  return static_cast<double>(words.size()) + (edges + (faces + volume / side) / side) / side;
-}
-
-const Origin* Geometry::origin_of(unsigned row) const {
-  const auto found = std::ranges::lower_bound(origins, row, {}, &Origin::row);
-  return found != origins.end() && found->row == row ? &*found : nullptr;
 }
 
 }  // namespace isomarch

@@ -2,6 +2,7 @@
 
 #include "kernels/layout.h"
 #include "scene/encode/geometry.hpp"
+#include "scene/encode/record_writer.hpp"
 
 namespace isomarch {
 
@@ -11,13 +12,16 @@ struct Instruction {
   unsigned kind = 0;
   unsigned flags = 0;
   float blend = 0;  // The k of its joint.
-  /// In the frame of the innermost warp that is still open, and in the end in the scene's.
+  float reach = 0;
+  float rounding = 0;
+  unsigned material = 0;  // Its row.
+  /// In the space of the innermost warp that is still open, and in the end in the scene's.
   Box box;
   Vec3 centre{0};
   bool in_warp = false;
   /// A convex shape with nothing done to it, which costs little to march without cells.
   bool plain = false;
-  unsigned glass = 0;  // The row of its material, if that is glass.
+  bool is_glass = false;
   /// For its lever: how far its surface is from the anchor at least, and how far beside its centre it turns.
   float clearance = 0;
   float radius = 0;
@@ -31,6 +35,6 @@ using Instructions = std::vector<Instruction>;
 
 /// Completes the records and writes the tapes. `focus` is a region that deserves cells although the shapes in it are
 /// endless.
-void assemble(const Instructions& instructions, const Box& focus, Geometry& geometry);
+void assemble(const Instructions& instructions, const Box& focus, RecordWriter& records, Geometry& geometry);
 
 }  // namespace isomarch

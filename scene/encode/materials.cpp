@@ -2,13 +2,8 @@
 
 #include "kernels/layout.h"
 #include "scene/encode/inverse_rows.hpp"
-#include "scene/function/formula.hpp"
-#include "scene/function/noises.hpp"
 
 #include <fmt/core.h>
-
-#include <array>
-#include <cstring>
 
 namespace isomarch {
 
@@ -17,24 +12,25 @@ using namespace device;
 namespace {
 
 /// A checker repeats, so it can be measured from near the anchor, however far away its node is.
-Vec3 pattern_centre(const Table& material, const Transform& frame, const Vec3& anchor) {
+Vec3 pattern_centre(const Table& material, const Transform& transform, const Vec3& anchor) {
   std::optional<Vec3> period;
   for (const char* key : {"color", "roughness"}) {
     if (!material[key].is_table()) continue;
     const Table& pattern = material[key].table();
-    if (pattern.type->name != "checker" || (period && *period != 2.0 * pattern["size"].vec3())) return frame.shift;
+    if (pattern.type->name != "checker" || (period && *period != 2.0 * pattern["size"].vec3())) return transform.shift;
     period = 2.0 * pattern["size"].vec3();
   }
-  return frame(nearest_repeat(frame, period.value_or(Vec3(0)), anchor));
+  return transform(nearest_repeat(transform, period.value_or(Vec3(0)), anchor));
 }
 
 }  // namespace
 
-MaterialWriter::MaterialWriter(const Table& document, Geometry& geometry) : geometry_(geometry) {
+MaterialWriter::MaterialWriter(const Table& document, Geometry& geometry, RecordWriter& records,
+                               FunctionWriter& functions)
+    : geometry_(geometry), records_(records), functions_(functions) {
   if (const Value* materials = document.find("materials")) {
     for (const Member& member : materials->table().members) named_[member.key] = &member.value.table();
   }
-  geometry_.records.emplace_back(0);  // Row 0 means none.
   Table plain;
   plain.type = find_type(Family::Material, "material");
   fallback_ = write_rows(plain, {}, 0);
@@ -52,7 +48,7 @@ const Table& MaterialWriter::resolve(const Value& material, const Place& place) 
                          names.empty() ? "; the scene has no \"materials\"" : suggestion(material.text(), names)));
 }
 
-Material MaterialWriter::write(const Table& node, const Transform& frame, int warps) {
+Material MaterialWriter::write(const Table& node, const Transform& transform, int warps) {
   const Value& given = node["material"];
   const Table& table = resolve(given, node.place);
   // Looking up a million materials that are each used once would only cost time.
@@ -60,16 +56,12 @@ Material MaterialWriter::write(const Table& node, const Transform& frame, int wa
                       !table["roughness"].is_table();
   Material unshared;
   Material& material = shared ? written_[&table] : unshared;
-  if (material.row == 0) material = write_rows(table, frame, warps);
+  if (material.row == 0) material = write_rows(table, transform, warps);
   material.given = &given;
   return material;
 }
 
-Vec3 MaterialWriter::emission(const Material& material) const {
-  return Vec3(geometry_.records[float_as_row(geometry_.records[material.row].w) + FINISH_EMISSION]);
-}
-
-Material MaterialWriter::write_rows(const Table& material, const Transform& frame, int warps) {
+Material MaterialWriter::write_rows(const Table& material, const Transform& transform, int warps) {
   const Value& color = material["color"];
   const Value& roughness = material["roughness"];
   const bool patterned = color.is_table() || roughness.is_table();
@@ -80,70 +72,54 @@ Material MaterialWriter::write_rows(const Table& material, const Transform& fram
   if (const Value* tint = material.find("attenuation_color")) {
     absorption = -glm::log(max(tint->color(), 1e-9)) / material["attenuation_distance"].number();
   }
+  const Vec3 emission = material["emission"].color() * material["emission_strength"].number();
   const std::array<glm::vec4, FINISH_FRAME> finish{
-      glm::vec4(material["emission"].color() * material["emission_strength"].number(), metallic),
+      glm::vec4(emission, metallic),
       glm::vec4(transmission, material["ior"].number(), material["specular"].number(), material["clearcoat"].number()),
       glm::vec4(absorption, catcher ? 1 : 0),
       glm::vec4(row_as_float(write_pattern(color)), row_as_float(write_pattern(roughness)), patterned ? warps : 0,
                 roughness.is_number() ? roughness.number() : 0)};
 
-  Rows& records = geometry_.records;
-  if (patterned || last_finish_ == 0 || !std::equal(finish.begin(), finish.end(), &records[last_finish_])) {
-    last_finish_ = records.size();
-    records.insert(records.end(), finish.begin(), finish.end());
+  if (patterned || last_finish_row_ == 0 || finish != last_finish_) {
+    last_finish_ = finish;
+    last_finish_row_ = records_.append_all(finish);
   }
   double pattern_distance = 0;
   if (patterned) {
-    const Vec3 centre = warps > 0 ? frame.shift : pattern_centre(material, frame, geometry_.anchor) - geometry_.anchor;
+    const Vec3 centre =
+        warps > 0 ? transform.shift : pattern_centre(material, transform, geometry_.anchor) - geometry_.anchor;
     pattern_distance = length(centre);
-    records.emplace_back(centre, 0);
-    const Mat3 rows = inverse_rows(frame.linear, material.place);
-    for (int i = 0; i < 3; ++i) records.emplace_back(rows[i], 0);
+    records_.append({centre, 0});
+    const Mat3 rows = inverse_rows(transform.linear, material.place);
+    for (int i = 0; i < 3; ++i) records_.append({rows[i], 0});
   }
   geometry_.features.patterns |= patterned;
   geometry_.has_shadow_catcher |= catcher;
   geometry_.may_transmit |= material.find("transmission") != nullptr;
   geometry_.may_glow |= material.find("emission") != nullptr;
-  records.emplace_back(color.is_table() ? Vec3(0) : color.color(), row_as_float(last_finish_));
-  return {static_cast<unsigned>(records.size() - 1), transmission > 0 && metallic < 1, nullptr, pattern_distance};
+  const unsigned row = records_.append({color.is_table() ? Vec3(0) : color.color(), row_as_float(last_finish_row_)});
+  return {row, transmission > 0 && metallic < 1, emission, static_cast<float>(pattern_distance)};
 }
 
 unsigned MaterialWriter::write_pattern(const Value& pattern) {
   if (!pattern.is_table()) return 0;
   const Table& table = pattern.table();
-  unsigned& row = rows_[&table];
+  unsigned& row = pattern_rows_[&table];
   if (row != 0) return row;
-  Rows& records = geometry_.records;
   if (table.type->name == "checker") {
-    row = records.size();
-    records.emplace_back(PATTERN_CHECKER, 2, 0, 0);
-    for (const Value& color : table["colors"].items()) records.emplace_back(color.color(), 0);
-    records.emplace_back(1.0 / table["size"].vec3(), 0);
+    row = records_.next_row();
+    records_.append({PATTERN_CHECKER, 2, 0, 0});
+    for (const Value& color : table["colors"].items()) records_.append({color.color(), 0});
+    records_.append({1.0 / table["size"].vec3(), 0});
     return row;
   }
   const Value& over = table["over"];
   constexpr std::array<std::string_view, PATTERN_NOISE> names{"x", "y", "z", "radius", "trap"};
   const auto kind = over.is_table() ? long{PATTERN_NOISE} : std::ranges::find(names, over.text()) - names.begin();
-  const unsigned noise = over.is_table() ? write_noise(over, table.place).row : 0;
-  row = records.size();
-  records.emplace_back(kind, table["stops"].size(), row_as_float(noise), 0);
-  for (const Value& stop : table["stops"].items()) records.emplace_back(stop[1].color(), stop[0].number());
-  return row;
-}
-
-MaterialWriter::StoredNoise MaterialWriter::write_noise(const Value& noise, const Place& place) {
-  StoredNoise constant{};
-  StoredNoise& stored = noise.is_table() ? noises_[&noise.table()] : constant;
-  if (stored.row == 0) {
-    const Noise compiled = compile_noise(noise, place);
-    stored = {compiled.expression.store(geometry_.records, geometry_.features.operations, place), compiled.amplitude};
-  }
-  return stored;
-}
-
-unsigned MaterialWriter::write_formula(const Table& formula) {
-  unsigned& row = rows_[&formula];
-  if (row == 0) row = parse_formula(formula).store(geometry_.records, geometry_.features.operations, formula.place);
+  const unsigned noise = over.is_table() ? functions_.write_noise(over, table.place).row : 0;
+  row = records_.next_row();
+  records_.append({kind, table["stops"].size(), row_as_float(noise), 0});
+  for (const Value& stop : table["stops"].items()) records_.append({stop[1].color(), stop[0].number()});
   return row;
 }
 

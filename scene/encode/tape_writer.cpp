@@ -9,21 +9,10 @@ namespace isomarch {
 
 using namespace device;
 
-Joint Joint::hard_union(const Context& context, bool first) { return {context.negated ? uint{WORD_MAX} : 0, 0, first}; }
-
-bool Joint::is_hard_union() const { return k == 0 && (flags & WORD_CUT) == 0; }
-
-void Extent::include(const Extent& other) {
-  reach = hull(reach, other.reach);
-  solid = hull(solid, other.solid);
-  framed = hull(framed, other.framed);
-}
-
 Instruction& TapeWriter::append(unsigned kind, const Context& context, const Joint& joint, const Transform* placed,
                                 const Place& place, bool flat) {
-  Rows& records = geometry_.records;
   if (geometry_.origins.size() >= static_cast<size_t>(limits::shapes) ||
-      records.size() >= (1U << (32 - KIND_BITS)) - 8) {
+      records_.next_row() >= (1U << (32 - KIND_BITS)) - 8) {
     throw SceneError(place, fmt::format("with this, the scene passes the limit of {:.0f} shapes or 1 GB of records",
                                         limits::shapes));
   }
@@ -38,16 +27,16 @@ Instruction& TapeWriter::append(unsigned kind, const Context& context, const Joi
     if (placed->linear != Mat3(scale) || flat) {
       flags |= WORD_MATRIX;
       const Mat3 rows = inverse_rows(placed->linear / scale, place);
-      for (int i = 0; i < 3; ++i) records.emplace_back(flat && i == 2 ? Vec3(0) : rows[i], 0);
+      for (int i = 0; i < 3; ++i) records_.append({flat && i == 2 ? Vec3(0) : rows[i], 0});
     }
   }
-  records.emplace_back(0, 0, 0, context.reach.value());
-  records.emplace_back(0, 0, 0, row_as_float(context.material.row));
-  records.emplace_back(0);
-  return instructions_.emplace_back(Instruction{.row = static_cast<unsigned>(records.size() - 1),
+  const unsigned row = records_.append_blank(1 - ROW_LOW) - ROW_LOW;  // `assemble` fills them in.
+  return instructions_.emplace_back(Instruction{.row = row,
                                                 .kind = kind,
                                                 .flags = flags,
                                                 .blend = static_cast<float>(joint.k),
+                                                .reach = static_cast<float>(context.reach.value()),
+                                                .material = context.material.row,
                                                 .box = {},
                                                 .centre = placed != nullptr ? placed->shift : Vec3(0),
                                                 .in_warp = context.warps > 0 || placed == nullptr});

@@ -2,26 +2,18 @@
 
 #include "kernels/layout.h"
 
-#include <fmt/core.h>
-
 namespace isomarch {
 
 Expression Expression::constant(double value) { return {{glm::vec4(device::EXPR_CONSTANT, value, 0, 0)}}; }
 
-unsigned Expression::store(Rows& records, std::uint32_t& operations, const Place& place) const {
-  if (depth > device::EXPRESSION_STACK) {
-    throw SceneError(place,
-                     fmt::format("this needs {} values at once; the limit is {}", depth, +device::EXPRESSION_STACK));
-  }
+std::uint32_t Expression::operations() const {
+  std::uint32_t bits = 0;
   for (auto row = rows.begin(); row != rows.end(); ++row) {
-    const auto operation = static_cast<int>(row->x);
-    operations |= 1U << operation;
+    const auto operation = static_cast<int>((*row)[0]);
+    bits |= 1U << operation;
     if (operation >= device::EXPR_PERLIN && operation <= device::EXPR_VORONOI) ++row;
   }
-  const auto start = static_cast<unsigned>(records.size());
-  records.insert(records.end(), rows.begin(), rows.end());
-  records.emplace_back(device::EXPR_END, 0, 0, 0);
-  return start;
+  return bits;
 }
 
 Expression unary(int operation, Expression operand, double parameter) {

@@ -13,9 +13,8 @@ struct Expression {
   int depth = 1;
 
   static Expression constant(double value);
-  /// Appends the rows and an end mark to `records`, and returns where they start. Sets a bit of `operations`
-  /// for each EXPR_* that it may need.
-  unsigned store(Rows& records, std::uint32_t& operations, const Place& place) const;
+  /// A bit for each EXPR_* that it may need.
+  std::uint32_t operations() const;
 };
 
 Expression unary(int operation, Expression operand, double parameter = 0);

@@ -212,6 +212,8 @@ class Parser {
   int depth_ = 0;
 };
 
+}  // namespace
+
 Complaint check_formula(const Table& formula) {
   if (const Value* values = formula.find("values")) {
     for (const Member& member : values->table().members) {
@@ -227,20 +229,6 @@ Complaint check_formula(const Table& formula) {
     return {"expression", error.what()};
   }
   return {};
-}
-
-}  // namespace
-
-Type formula_type() {
-  using namespace form;
-  return {
-      "formula",
-      "Solid where an expression is negative. It need not be a distance.",
-      {required("expression", text(),
-                "In `x`, `y` and `z`, with `+ - * / ^`, `pi` and `sin cos atan2 sqrt abs exp log min max` (radians)."),
-       {"size", per_axis(positive()), 2, "Of the box that it is cut to."},
-       {"values", map(number()), {}, "Further names for the expression, with their numbers."}},
-      check_formula};
 }
 
 Expression parse_formula(const Table& formula) { return Parser(formula).parse(); }

@@ -1,5 +1,7 @@
 #include "scene/nodes/tube.hpp"
 
+#include "scene/nodes/node.hpp"
+
 #include <fmt/core.h>
 
 #include <array>
@@ -72,17 +74,22 @@ double count_capsules(const Table& tube) {
   return std::max(count, static_cast<double>(tube["points"].size() - 1));  // Each copy reads repeated points too.
 }
 
+Extent encode(Encoder& encoder, const Table& node, const Context& context, const Joint& joint) {
+  return unite(encoder, tube_capsules(node), context, joint, node.place);
+}
+
 }  // namespace
 
-Type tube_type() {
+std::vector<Type> tube_types() {
   using namespace form;
-  return {"tube",
-          "A smooth curve with thickness.",
-          {required("points", list(vector(), 2), "It passes through each."),
-           {"radius", either({number(0), list(number(0), 2)}), 0.1, "One, or one for each point."},
-           {"closed", boolean(), false, "Joins the last point to the first."}},
-          check_tube,
-          count_capsules};
+  return {{.name = "tube",
+           .help = "A smooth curve with thickness.",
+           .keys = {required("points", list(vector(), 2), "It passes through each."),
+                    {"radius", either({number(0), list(number(0), 2)}), 0.1, "One, or one for each point."},
+                    {"closed", boolean(), false, "Joins the last point to the first."}},
+           .check = check_tube,
+           .copies = count_capsules,
+           .encode = encode}};
 }
 
 List tube_capsules(const Table& tube) {

@@ -4,8 +4,6 @@
 
 namespace isomarch {
 
-Type tube_type();
-
 /// A `tube` as a list of capsules, each turning so little from the last that no facets show.
 List tube_capsules(const Table& tube);
 

@@ -2,7 +2,6 @@
 
 #include "scene/document/placement.hpp"
 #include "scene/encode/shapes.hpp"
-#include "scene/nodes/copies.hpp"
 #include "scene/nodes/tube.hpp"
 
 #include <cmath>
@@ -20,9 +19,10 @@ double united(const List& nodes, const Vec3& p) {
 
 double shape_value(const Table& node, const Vec3& p) {
   DoubleRows packed;
-  Packer pack{packed};
+  Bulks bulks;
+  Packer pack{packed, bulks};
   node.type->shape->pack(node, pack);
-  const Rows rows(packed.begin(), packed.end());
+  const Rows rows = pack.rows_with_bulk();
   return node.type->shape->probe(rows.data(), (p - pack.origin) * pack.turn).w - pack.rounding;
 }
 
@@ -59,9 +59,24 @@ double repetition(const Table& node, const Vec3& p) {
       const double angle = std::atan2(from_centre.x, from_centre.y) + 2 * pi * turn;
       least = std::min(least, united(children, {std::abs(radius) * angle, radius - side * length(from_centre), p.z}));
     }
-  }
-  for (const Transform& copy : copy_placements(node)) {
-    least = std::min(least, united(children, inverse(copy.linear) * (p - copy.shift)));
+  } else if (node.type->name == "mirror") {
+    for (int signs = 0; signs < 8; ++signs) {
+      Vec3 image = p;
+      for (const char axis : node["axes"].text()) image[axis - 'x'] *= (signs >> (axis - 'x') & 1) != 0 ? -1 : 1;
+      least = std::min(least, united(children, image));
+    }
+  } else if (node.type->name == "radial") {
+    const Vec3 axis = Mat3(1)[node.type->family == Family::Profile ? 2 : node["axis"].text()[0] - 'x'];
+    for (int i = 0; i < node["count"].integer(); ++i)
+      least = std::min(least, united(children, rotation(axis * (360.0 * i / node["count"].number()))(p)));
+  } else {
+    const Vec3 last = node["count"].vec3() - 1.0;
+    for (glm::ivec3 at(0); at.z <= last.z; ++at.z) {
+      for (at.y = 0; at.y <= last.y; ++at.y) {
+        for (at.x = 0; at.x <= last.x; ++at.x)
+          least = std::min(least, united(children, p - (Vec3(at) - last / 2.0) * node["spacing"].vec3()));
+      }
+    }
   }
   return least;
 }

@@ -22,7 +22,7 @@ class Packed {
     const Table& node = is_flat(lua) ? object["profile"].table() : object;
     shape = node.type->shape;
     shape->pack(node, pack);
-    rows_.assign(packed_.begin(), packed_.end());
+    rows_ = pack.rows_with_bulk();
   }
 
   glm::vec4 probe(const Vec3& p) const {
@@ -32,11 +32,12 @@ class Packed {
  private:
   Source source_;
   DoubleRows packed_;
+  Bulks bulks_;
   Rows rows_;
 
  public:
   const Shape* shape;
-  Packer pack{packed_};
+  Packer pack{packed_, bulks_};
 };
 
 TEST(Shapes, HaveKnownDistances) {
@@ -158,6 +159,25 @@ TEST(Encoder, RefusesWithThePlaceAndTheCause) {
   };
   for (const auto& [lua, expected] : cases)
     EXPECT_NE(encoding_error(lua).find(expected), std::string::npos) << encoding_error(lua);
+}
+
+TEST(Encoder, StoresAnOutlineOnceHoweverItIsCopied) {
+  for (const char* copies : {"outline:extrude {}:array { count = 10 }", "outline:radial { count = 1000 }:extrude {}",
+                             "outline:revolve {}:array { count = 10 }",
+                             "(function() local all = {} for i = 1, 1000 do all[i] = outline:rotate(i):extrude "
+                             "{}:scale(i) end return union(all) end)()"}) {
+    const ScenePtr scene = make_scene(parse_source(std::string(R"(local points = {}
+      for i = 1, 50000 do points[i] = { 2 + math.cos(i / 8000), math.sin(i / 8000) } end
+      local outline = polygon { points = points } return )") +
+                                                       copies,
+                                                   "test.lua"));
+    EXPECT_GE(scene->geometry.origins.size(), 1000);
+    EXPECT_LT(scene->geometry.records.size(), 2 * 50'000) << copies;
+  }
+}
+
+TEST(Encoder, KnowsEveryNodeAndProfile) {
+  for (const Type& type : schema()) EXPECT_EQ(type.encode != nullptr, type.family <= Family::Profile) << type.name;
 }
 
 TEST(Encoder, NeedsTheSameKernelsWhateverTheNumbers) {

@@ -9,7 +9,8 @@ namespace {
 
 TEST(TapeWriter, ClipsThatWaitEqualClipsAtOnce) {
   Geometry geometry;
-  TapeWriter tape(geometry);
+  RecordWriter records(geometry.records);
+  TapeWriter tape(geometry, records);
   std::vector<Box> expected;
   std::mt19937 random(1);  // NOLINT(cert-msc32-c,cert-msc51-cpp)
   const auto any_box = [&] { return Box::centred(Vec3(1 + random() % 99, 1 + random() % 99, 1 + random() % 99)); };

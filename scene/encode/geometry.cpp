@@ -1,0 +1,45 @@
+#include "scene/encode/geometry.hpp"
+
+#include "scene/document/deep_stack.hpp"
+#include "scene/encode/encoder.hpp"
+
+namespace isomarch {
+
+double Tape::crowding() const {
+  const Vec3 sides = max(grid.size(), 1 / limits::magnitude);
+  return volume / (sides.x * sides.y * sides.z);
+}
+
+double Tape::words_in_cubes(double side) const {
+  return static_cast<double>(words.size()) + (edges + (faces + volume / side) / side) / side;
+}
+
+const Origin* Geometry::origin_of(unsigned row) const {
+  const auto found = std::ranges::lower_bound(origins, row, {}, &Origin::row);
+  return found != origins.end() && found->row == row ? &*found : nullptr;
+}
+
+// Where the anchor belongs, and which shapes need doubles, shows only after a walk. Most scenes need no second one.
+Geometry encode_geometry(const Table& document, std::optional<Viewpoint> viewpoint) {
+  const auto own_view = [&](const Box& bounds) { return Viewpoint{read_camera(document, bounds, 1)}; };
+  if (!viewpoint && !frames_itself(document)) viewpoint = own_view({});
+
+  Precision precision{viewpoint ? natural_anchor(viewpoint->camera) : Vec3(0), viewpoint ? viewpoint->band : 0};
+  std::optional<Encoder> encoder;
+  const auto walk = [&] { with_deep_stack([&] { encoder.emplace(document, precision); }); };
+  walk();
+  const Viewpoint view = viewpoint ? *viewpoint : own_view(encoder->geometry.bounds);
+  precision.anchor = choose_anchor(encoder->tape.finish(), encoder->geometry, view.camera);
+  if (precision.anchor != encoder->geometry.anchor) walk();
+  if (view.doubles)
+    precision.in_doubles = shapes_needing_doubles(encoder->tape.finish(), encoder->geometry, view.camera);
+  if (!precision.in_doubles.empty()) walk();
+
+  std::string warning = find_imprecision(encoder->tape.finish(), encoder->geometry, view.camera);
+  Geometry geometry = std::move(*encoder).finish();
+  geometry.viewpoint = view;
+  geometry.warning = std::move(warning);
+  return geometry;
+}
+
+}  // namespace isomarch

@@ -1,0 +1,135 @@
+#include "scene/encode/shape_writer.hpp"
+
+#include "kernels/probe.h"
+#include "scene/encode/inverse_rows.hpp"
+
+namespace isomarch {
+
+using namespace device;
+
+namespace {
+
+/// A shape with its keys packed and its place known.
+struct Placed {
+  const Table& node;
+  Packer& pack;
+  Transform transform;
+  double rounding;  // Subtracted from its value.
+};
+
+Instruction& append_in_floats(Encoder& encoder, const Placed& placed, const Context& context, const Joint& joint) {
+  const Type& type = *placed.node.type;
+  RecordWriter& records = encoder.records;
+  Bulk* bulk = placed.pack.bulk;
+  if (bulk != nullptr && bulk->row_in_floats == 0) bulk->row_in_floats = records.append_all(bulk->rows);
+
+  // Without z, a ray that runs along an outline is known to keep its distance.
+  const bool flat = type.family == Family::Profile && type.shape->field != FIELD_CONVEX && !context.revolved;
+  Instruction& instruction =
+      encoder.tape.append(type.shape->kind, context, joint, &placed.transform, placed.node.place, flat);
+  instruction.rounding = static_cast<float>(placed.rounding);
+  if (bulk != nullptr) placed.pack.link_bulk(long{bulk->row_in_floats} - records.next_row());
+  records.append_all(placed.pack.rows);
+  return instruction;
+}
+
+Instruction& append_in_doubles(Encoder& encoder, const Placed& placed, const Context& context, const Joint& joint) {
+  RecordWriter& records = encoder.records;
+  Bulk* bulk = placed.pack.bulk;
+  if (bulk != nullptr && bulk->row_in_doubles == 0) {
+    records.align();
+    bulk->row_in_doubles = records.append_doubles(bulk->rows);
+  }
+
+  records.align(1 - ROW_LOW);
+  Instruction& instruction =
+      encoder.tape.append(placed.node.type->shape->kind_in_doubles(), context, joint, nullptr, placed.node.place);
+  const Mat3 matrix = inverse_rows(placed.transform.linear / placed.pack.scale, placed.node.place);
+  records.append_doubles({{placed.transform.shift - encoder.geometry.anchor, placed.rounding},
+                          {matrix[0], 0},
+                          {matrix[1], 0},
+                          {matrix[2], 0}});
+  if (bulk != nullptr) placed.pack.link_bulk((long{bulk->row_in_doubles} - records.next_row()) / 2);
+  records.append_doubles(placed.pack.rows);
+  encoder.geometry.uses_doubles = true;
+  return instruction;
+}
+
+/// Gives the instruction its box, and notes where it comes from and whether it glows.
+Extent enter_shape(Geometry& geometry, Instruction& instruction, const Placed& placed, const Context& context) {
+  const Packer& pack = placed.pack;
+  const Box core = placed.transform(pack.core);
+  const auto bounds = [&](double level) {
+    const double growth = std::max(placed.rounding + level, 0.0) / pack.scale;
+    return placed.node.type->family == Family::Profile
+               ? placed.transform(pack.core.grown({growth, growth, context.half_depth}))
+               : core.grown(placed.transform.ball_extents() * growth);
+  };
+  const Material& material = context.material;
+  instruction.box = bounds(context.reach.value());
+  instruction.pattern_distance = material.pattern_distance;
+  instruction.is_glass = material.is_glass && !context.in_cutter;
+
+  geometry.origins.push_back({instruction.row, &placed.node, context.named, material.given});
+  if (!context.in_cutter && largest(material.emission) > 0)
+    geometry.emitters.push_back({.row = instruction.row, .radiance = material.emission});
+  const Box solid = bounds(0);
+  return {instruction.box, solid, solid.finite() ? solid : Box{}};
+}
+
+double distance_to_surface(const Placed& placed, const Vec3& point) {
+  const Vec3 local = inverse(placed.transform.linear / placed.pack.scale) * (point - placed.transform.shift);
+  return std::abs(placed.node.type->shape->probe(placed.pack.rows_with_bulk().data(), local).w - placed.rounding);
+}
+
+}  // namespace
+
+Extent write_shape(Encoder& encoder, const Table& node, const Context& context, const Joint& joint) {
+  const Shape& shape = *node.type->shape;
+  Geometry& geometry = encoder.geometry;
+  thread_local DoubleRows parameters;  // They follow the matrix, which depends on what packing finds.
+  parameters.clear();
+  Packer pack{.rows = parameters,
+              .bulks = encoder.bulks,
+              .scale = context.transform.value_scale,
+              .to_axis = context.revolved ? &context.transform : nullptr,
+              .up = encoder.up};
+  shape.pack(node, pack);
+
+  Placed placed{node, pack, context.transform * Transform{pack.turn, pack.origin},
+                pack.rounding * pack.scale + context.offset};
+  const bool is_ball = pack.isotropic && largest(placed.transform.ball_extents()) <= pack.scale * (1 + 1e-9);
+  if (is_ball) placed.transform.linear = Mat3(pack.scale);
+  const bool in_doubles = encoder.precision.in_doubles.contains(geometry.origins.size());
+  Instruction& instruction = (in_doubles ? append_in_doubles : append_in_floats)(encoder, placed, context, joint);
+  if (shape.field == FIELD_CONVEX) instruction.flags &= ~uint{WORD_IRREGULAR};
+  instruction.plain = shape.field == FIELD_CONVEX && context.warps == 0 && !context.reach.is_widened();
+
+  const Extent extent = enter_shape(geometry, instruction, placed, context);
+  if (instruction.in_warp) return extent;
+  // Only for a shape whose box is this near the anchor does the distance to its surface change its lever.
+  if (lever_of(instruction, geometry.anchor) > 0)
+    instruction.clearance = static_cast<float>(distance_to_surface(placed, geometry.anchor));
+  if (is_ball && !geometry.emitters.empty() && geometry.emitters.back().row == instruction.row)
+    geometry.emitters.back().radius = largest(extent.reach.size()) / 2;
+  return extent;
+}
+
+Extent write_part(Encoder& encoder, Family family, std::string_view type, std::vector<Member> keys, const Place& place,
+                  const Context& context, const Joint& joint) {
+  Table part(std::move(keys), place);
+  part.type = find_type(family, type);
+  return write_shape(encoder, part, context, joint);
+}
+
+Extent write_function(Encoder& encoder, const Table& node, unsigned row, const Context& context, const Joint& joint) {
+  const double scale = context.transform.value_scale;
+  Instruction& instruction = encoder.tape.append(KIND_FORMULA, context, joint, &context.transform, node.place);
+  instruction.rounding = static_cast<float>(context.offset);
+  encoder.records.append({row_as_float(row), 1 / scale, scale, 0});
+  DoubleRows none;
+  Packer pack{.rows = none, .bulks = encoder.bulks, .scale = scale, .core = Box::everything()};
+  return enter_shape(encoder.geometry, instruction, {node, pack, context.transform, context.offset}, context);
+}
+
+}  // namespace isomarch

@@ -1,0 +1,14 @@
+#include "scene/nodes/node.hpp"
+
+namespace isomarch {
+namespace {
+
+Extent encode(Encoder& encoder, const Table& node, const Context& context, const Joint& joint) {
+  return combine(encoder, node, 0, context, joint);
+}
+
+}  // namespace
+
+std::vector<Type> union_types() { return operator_types("union", "All of its children.", encode); }
+
+}  // namespace isomarch
