@@ -1,14 +1,13 @@
 #include "app/cli/commands.hpp"
 #include "app/cli/values.hpp"
 #include "app/device/opencl.hpp"
+#include "app/system/environment.hpp"
+#include "app/system/interruption.hpp"
+#include "app/system/memory.hpp"
 #include "scene/document/printable.hpp"
 
 #include <fmt/format.h>
-#include <malloc.h>
 #include <CLI/CLI.hpp>
-
-#include <csignal>
-#include <sstream>
 
 namespace isomarch {
 namespace {
@@ -151,17 +150,6 @@ void add_job_options(CLI::App& command, RenderOptions& rendering) {
   command.add_flag("--fingerprint", rendering.fingerprint_only, "Prints what the work depends on; renders nothing.");
 }
 
-/// An empty entry allows nothing, although in the PATH it stands for the working folder.
-std::vector<std::filesystem::path> folders_allowed_by_environment() {
-  const char* list = std::getenv("ISOMARCH_ALLOW_READ");
-  std::istringstream entries(list != nullptr ? list : "");
-  std::vector<std::filesystem::path> folders;
-  for (std::string folder; std::getline(entries, folder, ':');) {
-    if (!folder.empty()) folders.emplace_back(folder);
-  }
-  return folders;
-}
-
 /// Makes `view` the default command, but takes no mistyped command for a scene.
 void settle_command(CLI::App& app, std::vector<std::string>& arguments) {
   std::vector<std::string_view> names;
@@ -203,7 +191,7 @@ int run(std::vector<std::string> arguments) {
   app.require_subcommand(1)->allow_extras()->option_defaults()->take_last();
   app.get_formatter()->column_width(32);
   Options options;
-  options.read.allowed_folders = folders_allowed_by_environment();
+  options.read.allowed_folders = folders_in_variable("ISOMARCH_ALLOW_READ");
 
   ViewOptions viewing;
   CLI::App& view = *app.add_subcommand("view", "Opens a scene in the viewer. This is the default command.");
@@ -272,10 +260,8 @@ int run(std::vector<std::string> arguments) {
 }  // namespace isomarch
 
 int main(int argc, char** argv) {
-  mallopt(M_TOP_PAD, 16 << 20);  // A thread's heap would otherwise grow by a system call for every page.
-  // A closed pipe and a file past its quota are then errors like any other.
-  std::signal(SIGPIPE, SIG_IGN);
-  std::signal(SIGXFSZ, SIG_IGN);
+  isomarch::grow_heaps_in_large_steps();
+  isomarch::survive_failed_writes();
   try {
     const int status = isomarch::run({argv + 1, argv + argc});
     if (std::fflush(stdout) != 0)

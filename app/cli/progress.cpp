@@ -1,10 +1,9 @@
 #include "app/cli/progress.hpp"
 
+#include "app/system/environment.hpp"
 #include "scene/document/printable.hpp"
 
 #include <fmt/core.h>
-#include <sys/ioctl.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <cmath>
@@ -23,9 +22,7 @@ std::string clock_time(double seconds) {
 
 /// No wider than the terminal, since a line that wraps cannot be redrawn.
 std::string with_bar(double fraction, const std::string& text) {
-  winsize window{};
-  ioctl(STDERR_FILENO, TIOCGWINSZ, &window);
-  const int columns = window.ws_col > 0 ? window.ws_col : 80;
+  const int columns = terminal_columns(StandardStream::Error).value_or(80);
   const int width = std::min(columns - static_cast<int>(text.size()) - 4, 30);
   if (width < 5) return text.substr(0, columns - 1);
   return fmt::format("[{:-<{}}] {}", std::string(std::lround(fraction * width), '#'), width, text);
@@ -33,7 +30,7 @@ std::string with_bar(double fraction, const std::string& text) {
 
 }  // namespace
 
-ProgressDisplay::ProgressDisplay(bool quiet) : quiet_(quiet), on_terminal_(isatty(STDERR_FILENO) != 0) {}
+ProgressDisplay::ProgressDisplay(bool quiet) : quiet_(quiet), on_terminal_(is_terminal(StandardStream::Error)) {}
 
 Renderer& ProgressDisplay::follow(Renderer& renderer, const std::atomic<bool>* cancel) {
   renderer.watch_builds([this, cancel](int step, double fraction) {

@@ -4,22 +4,13 @@
 #include "app/formats/names.hpp"
 #include "app/formats/video.hpp"
 #include "app/system/interruption.hpp"
+#include "app/system/memory.hpp"
 #include "app/system/whole_file.hpp"
 #include "scene/document/printable.hpp"
 
 #include <fmt/core.h>
-#include <malloc.h>
 
 namespace isomarch {
-namespace {
-
-/// Otherwise each frame's buffers go back to the kernel, and faulting them in again takes as long as encoding them.
-void keep_freed_frames() {
-  mallopt(M_MMAP_THRESHOLD, 32 << 20);
-  mallopt(M_TRIM_THRESHOLD, 128 << 20);
-}
-
-}  // namespace
 
 int fingerprint_command(const Options& options, const RenderOptions& rendering) {
   rendering.check();
@@ -45,8 +36,9 @@ void render_command(const Options& options, const RenderOptions& rendering) {
     const SceneFile scene(options.scene(), read);
     const Job job = rendering.plan(options, scene);
     if (job.frames.empty()) display.news("No frame falls to this shard");
-    if (job.frames.size() > 1) keep_freed_frames();
-    if (is_video(job.output)) renderer.wait();  // Drivers change the environment, which starting ffmpeg reads.
+    // Faulting each frame's buffers in again would take as long as encoding them.
+    if (job.frames.size() > 1) keep_freed_memory();
+    if (is_video(job.output)) renderer.wait();  // Drivers change the environment, which starting a child reads.
     const JobHost host{
         .renderer = [&](size_t lane) -> Renderer& { return display.follow(renderer.get(lane), &interrupted); },
         .on_progress =

@@ -5,11 +5,11 @@
 #include "app/formats/picture_file.hpp"
 #include "app/formats/video.hpp"
 #include "app/jobs/scene_feed.hpp"
+#include "app/system/environment.hpp"
 #include "scene/assets/text_file.hpp"
 #include "scene/document/schema.hpp"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 namespace isomarch {
 namespace {
@@ -65,7 +65,7 @@ void RenderOptions::check() const {
   require(stream || is_video(output) || is_exr(output) || extension_of(output) == ".png",
           fmt::format("-o: {} must end in .png, .exr, .mp4, .webm or .gif", quote(output.string())));
   require(!stream || !(is_video(output) || is_exr(output)), "-o: only PNG can go to a pipe or a device");
-  require(output != "-" || isatty(STDOUT_FILENO) == 0,
+  require(output != "-" || !is_terminal(StandardStream::Output),
           "-o -: standard output is a terminal; redirect it, or name a file");
   require(!is_video(output) || !is_numbered(output), "-o: a video is one file, so its name takes no #");
   require(!has_time || !(frames || is_film(output)), "--time picks one still; for a film use --frames A..B");

@@ -1,12 +1,12 @@
 #include "app/device/device.hpp"
 
 #include "app/device/pocl.hpp"
+#include "scene/assets/text_file.hpp"
 #include "scene/document/error.hpp"
 
 #include <fmt/core.h>
 
 #include <cctype>
-#include <cstring>
 
 namespace isomarch {
 namespace {
@@ -87,9 +87,10 @@ auto rank(const DeviceInfo& info) { return std::tuple(info.gpu, info.discrete, i
 bool matches(const DeviceInfo& info, const std::string& choice) {
   if (choice.find_first_not_of("0123456789") == std::string::npos)
     return choice.empty() || choice == std::to_string(info.index);
-  if (strcasecmp(choice.c_str(), "gpu") == 0) return info.gpu;
-  if (strcasecmp(choice.c_str(), "cpu") == 0) return !info.gpu;
-  return strcasestr((info.name + " " + info.platform).c_str(), choice.c_str()) != nullptr;
+  const std::string word = lower_case(choice);
+  if (word == "gpu") return info.gpu;
+  if (word == "cpu") return !info.gpu;
+  return lower_case(info.name + " " + info.platform).find(word) != std::string::npos;
 }
 
 }  // namespace

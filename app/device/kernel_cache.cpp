@@ -1,5 +1,7 @@
 #include "app/device/kernel_cache.hpp"
 
+#include "app/system/environment.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -21,10 +23,8 @@ std::string seal(const std::string& recipe, std::string_view binary) { return di
 }  // namespace
 
 fs::path KernelCache::default_folder() {
-  const char* cache = std::getenv("XDG_CACHE_HOME");
-  const char* home = std::getenv("HOME");
-  if (cache != nullptr && *cache == '/') return fs::path(cache) / "isomarch";
-  return home != nullptr && *home == '/' ? fs::path(home) / ".cache" / "isomarch" : fs::path();
+  const fs::path caches = user_cache_folder();
+  return caches.empty() ? caches : caches / "isomarch";
 }
 
 fs::path KernelCache::path_of(const std::string& recipe) const { return folder_ / (digest(recipe) + ".kernel"); }

@@ -1,6 +1,7 @@
 #include "app/device/pocl_cache.hpp"
 
 #include "app/device/kernel_cache.hpp"
+#include "app/system/environment.hpp"
 
 #include <algorithm>
 #include <cstdint>
@@ -21,8 +22,8 @@ using Paths = std::vector<fs::path>;
 /// Where PoCL looks.
 fs::path cache_folder() {
   if (const char* chosen = std::getenv("POCL_CACHE_DIR")) return chosen;
-  const fs::path ours = KernelCache::default_folder();
-  return (ours.empty() ? "/tmp" : ours.parent_path()) / "pocl" / "kcache";
+  const fs::path caches = user_cache_folder();
+  return (caches.empty() ? "/tmp" : caches) / "pocl" / "kcache";
 }
 
 /// What lies `depth` folders below `folder`. Other processes may be changing it, so nothing is an error.

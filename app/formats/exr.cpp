@@ -1,6 +1,6 @@
 #include "app/formats/exr.hpp"
 
-#include "app/system/cores.hpp"
+#include "app/system/threads.hpp"
 
 #include <ImfChannelList.h>
 #include <ImfFrameBuffer.h>

@@ -5,7 +5,6 @@
 #include "scene/assets/text_file.hpp"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 namespace isomarch {
 
@@ -23,7 +22,7 @@ std::filesystem::path write_picture(Canvas canvas, const std::filesystem::path& 
 
 Canvas read_picture(const std::filesystem::path& path) {
   try {
-    if (access(path.c_str(), R_OK) != 0) throw std::system_error(errno, std::generic_category());
+    const Descriptor readable = Descriptor::for_reading(path);  // The decoders would not say why it is not.
     return is_exr(path) ? read_exr(path) : read_png(path);
   } catch (const std::exception& error) {
     throw std::runtime_error(fmt::format("cannot read {}: {}", path.string(), error.what()));

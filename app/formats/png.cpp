@@ -4,7 +4,6 @@
 #include "app/system/whole_file.hpp"
 #include "scene/document/limits.hpp"
 
-#include <arpa/inet.h>
 #include <fmt/core.h>
 #include <isa-l/igzip_lib.h>
 #include <stb_image.h>
@@ -63,8 +62,15 @@ constexpr std::string_view fingerprint_note = "tEXtIsomarch fingerprint\0"sv;
 constexpr std::string_view srgb = "sRGB\0"sv;
 
 std::string big_endian(size_t number) {
-  const std::uint32_t swapped = htonl(number);
-  return {reinterpret_cast<const char*>(&swapped), sizeof swapped};
+  std::string bytes;
+  for (const int shift : {24, 16, 8, 0}) bytes += static_cast<char>(number >> shift);
+  return bytes;
+}
+
+size_t read_big_endian(std::istream& file) {
+  std::uint32_t number = 0;
+  for (int i = 0; i < 4; ++i) number = number << 8 | static_cast<std::uint8_t>(file.get());
+  return number;
 }
 
 std::string chunk(std::string_view type_and_data) {
@@ -75,12 +81,12 @@ std::string chunk(std::string_view type_and_data) {
 std::string find_note(const std::filesystem::path& path, std::string_view start) {
   const size_t size = file_size(path);
   std::ifstream file(path, std::ios::binary);
-  std::uint32_t swapped = 0;
-  for (file.seekg(signature_bytes); file.read(reinterpret_cast<char*>(&swapped), 4) && ntohl(swapped) < size;) {
+  for (file.seekg(signature_bytes); file;) {
+    const size_t length = read_big_endian(file);
     std::string found(4, '\0');
-    if (!file.read(found.data(), 4) || found == "IDAT") break;
-    found.resize(size_t{4} + ntohl(swapped));
-    file.read(&found[4], ntohl(swapped)).ignore(4);
+    if (length >= size || !file.read(found.data(), 4) || found == "IDAT") break;
+    found.resize(4 + length);
+    file.read(&found[4], static_cast<std::streamsize>(length)).ignore(4);
     if (found.starts_with(start)) return found.substr(start.size());
   }
   return {};

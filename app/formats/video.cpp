@@ -3,22 +3,10 @@
 #include "app/formats/names.hpp"
 #include "scene/assets/text_file.hpp"
 
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <spawn.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
-#include <array>
-#include <csignal>
-#include <sstream>
-#include <utility>
 
 namespace isomarch {
 namespace {
-
-/// Where ffmpeg finds the file to write, so that it never sees a name that it might take for an option or a URL.
-constexpr int output_descriptor = 3;
 
 /// H.264 as players know it has even sizes.
 glm::ivec2 even(const glm::ivec2& size) { return size + size % 2; }
@@ -56,9 +44,20 @@ std::string codec_options(const std::string& extension, const VideoFormat& forma
       format.fps > 50 ? "fps=50," : "");
 }
 
-std::vector<std::string> words_of(const std::string& line) {
-  std::istringstream words(line);
-  return {std::istream_iterator<std::string>(words), {}};
+ChildProcess start_encoder(const Descriptor& file, const std::string& extension, const VideoFormat& format) {
+  const glm::ivec2 size = extension == ".mp4" ? even(format.size) : format.size;
+  // Without -xerror, ffmpeg reports success when the disk fills up at the end.
+  const std::string command = fmt::format(
+      "ffmpeg -loglevel error -xerror -f rawvideo -pixel_format rgba -video_size {}x{} -framerate {} -i pipe:0 {} "
+      "-y {}",
+      size.x, size.y, format.fps, codec_options(extension, format), ChildProcess::file_argument());
+  try {
+    return {command, file, ChildProcess::Pipe::ToInput};
+  } catch (const std::system_error& error) {
+    throw std::runtime_error(fmt::format(
+        "cannot run ffmpeg, which writes videos: {}. Install it (sudo apt install ffmpeg), or write PNGs: -o f####.png",
+        error.code().message()));
+  }
 }
 
 }  // namespace
@@ -69,55 +68,16 @@ bool is_video(const std::filesystem::path& path) {
 }
 
 VideoWriter::VideoWriter(const std::filesystem::path& path, const VideoFormat& format)
-    : path_(path), size_(format.size), is_mp4_(extension_of(path) == ".mp4"), file_(path) {
-  const glm::ivec2 size = is_mp4_ ? even(size_) : size_;
-  // Without -xerror, ffmpeg reports success when the disk fills up at the end.
-  start_encoder(words_of(fmt::format(
-      "ffmpeg -loglevel error -xerror -f rawvideo -pixel_format rgba -video_size {}x{} -framerate {} -i pipe:0 {} "
-      "-y /dev/fd/{}",
-      size.x, size.y, format.fps, codec_options(extension_of(path), format), output_descriptor)));
-}
-
-VideoWriter::~VideoWriter() {
-  if (encoder_ == 0) return;
-  kill(encoder_, SIGKILL);
-  waitpid(encoder_, nullptr, 0);
-}
-
-void VideoWriter::start_encoder(std::vector<std::string> arguments) {
-  std::array<int, 2> ends{};
-  if (pipe2(ends.data(), O_CLOEXEC) != 0) throw std::system_error(errno, std::generic_category(), "cannot make a pipe");
-  Descriptor reading;
-  reading.reset(ends[0]);
-  pipe_.reset(ends[1]);
-
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, reading.get(), STDIN_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, file_.descriptor(), output_descriptor);
-  posix_spawnattr_t attributes;
-  posix_spawnattr_init(&attributes);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);  // So that it outlives Ctrl-C and closes the file.
-  std::vector<char*> pointers(arguments.size() + 1);
-  std::ranges::transform(arguments, pointers.begin(), [](std::string& word) { return word.data(); });
-  const int error = posix_spawnp(&encoder_, pointers[0], &actions, &attributes, pointers.data(), environ);
-  posix_spawnattr_destroy(&attributes);
-  posix_spawn_file_actions_destroy(&actions);
-  if (error == 0) return;
-  throw std::runtime_error(fmt::format(
-      "cannot run ffmpeg, which writes videos: {}. Install it (sudo apt install ffmpeg), or write PNGs: -o f####.png",
-      std::generic_category().message(error)));
-}
+    : path_(path),
+      size_(format.size),
+      is_mp4_(extension_of(path) == ".mp4"),
+      file_(path),
+      encoder_(start_encoder(file_.descriptor(), extension_of(path), format)) {}
 
 void VideoWriter::wait_for_encoder() {
-  pipe_.reset();
-  int status = -1;
-  const pid_t encoder = std::exchange(encoder_, 0);
-  if (encoder != 0) TEMP_FAILURE_RETRY(waitpid(encoder, &status, 0));
-  if (status == 0) return;
-  throw std::runtime_error(fmt::format("cannot write {}: ffmpeg failed with {} {}", path_.string(),
-                                       WIFEXITED(status) ? "exit status" : "signal",
-                                       WIFEXITED(status) ? WEXITSTATUS(status) : WTERMSIG(status)));
+  if (const std::optional<std::string> failure = encoder_.wait()) {
+    throw std::runtime_error(fmt::format("cannot write {}: ffmpeg failed with {}", path_.string(), *failure));
+  }
 }
 
 void VideoWriter::add(Picture frame) {
@@ -126,7 +86,7 @@ void VideoWriter::add(Picture frame) {
                                          path_.string(), size_.x, size_.y, frame.size.x, frame.size.y));
   }
   if (is_mp4_) frame = for_mp4(frame);
-  if (!pipe_.write({reinterpret_cast<const char*>(frame.pixels.data()), 4 * frame.pixels.size()})) {
+  if (!encoder_.pipe().write({reinterpret_cast<const char*>(frame.pixels.data()), 4 * frame.pixels.size()})) {
     wait_for_encoder();
     throw std::runtime_error(fmt::format("cannot write {}: ffmpeg stopped early", path_.string()));
   }

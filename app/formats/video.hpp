@@ -1,9 +1,8 @@
 #pragma once
 
 #include "app/render/picture.hpp"
+#include "app/system/child_process.hpp"
 #include "app/system/whole_file.hpp"
-
-#include <sys/types.h>
 
 namespace isomarch {
 
@@ -16,11 +15,10 @@ struct VideoFormat {
   bool transparent;
 };
 
-/// Pipes frames to ffmpeg. The file appears only when it is finished. SIGPIPE must be ignored.
+/// Pipes frames to ffmpeg. The file appears only when it is finished. It needs `survive_failed_writes`.
 class VideoWriter {
  public:
   VideoWriter(const std::filesystem::path& path, const VideoFormat& format);
-  ~VideoWriter();
 
   void add(Picture frame);
   int frames() const { return frames_; }
@@ -29,15 +27,13 @@ class VideoWriter {
   std::filesystem::path finish_partial();
 
  private:
-  void start_encoder(std::vector<std::string> arguments);
   void wait_for_encoder();
 
   std::filesystem::path path_;
   glm::ivec2 size_;
   bool is_mp4_;
   WholeFile file_;
-  Descriptor pipe_;
-  pid_t encoder_ = 0;
+  ChildProcess encoder_;
   int frames_ = 0;
 };
 

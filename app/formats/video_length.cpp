@@ -1,29 +1,29 @@
 #include "app/formats/video_length.hpp"
 
-#include "app/system/whole_file.hpp"
+#include "app/system/child_process.hpp"
 #include "scene/assets/text_file.hpp"
 
-#include <fcntl.h>
 #include <fmt/core.h>
 
-#include <memory>
 #include <optional>
+#include <sstream>
 
 namespace isomarch {
 namespace {
 
-/// It reads the packets without decoding them. The shell sees only a descriptor's number and one of three formats.
+/// It reads the packets without decoding them.
 std::optional<size_t> count_frames(const std::filesystem::path& video, const char* format) {
-  Descriptor file;
-  file.reset(open(video.c_str(), O_RDONLY));
   const std::string command = fmt::format(
-      "ffprobe -v quiet -f {} -count_packets -select_streams v:0 -show_entries stream=nb_read_packets -of csv=p=0 "
-      "/dev/fd/{} 2>/dev/null",
-      format, file.get());
-  const std::unique_ptr<FILE, int (*)(FILE*)> answer(popen(command.c_str(), "re"), pclose);
-  size_t count = 0;
-  if (!answer || std::fscanf(answer.get(), "%zu", &count) != 1) return std::nullopt;
-  return count;
+      "ffprobe -v quiet -f {} -count_packets -select_streams v:0 -show_entries stream=nb_read_packets -of csv=p=0 {}",
+      format, ChildProcess::file_argument());
+  try {
+    const ChildProcess probe(command, Descriptor::for_reading(video), ChildProcess::Pipe::FromOutput);
+    size_t count = 0;
+    if (!(std::istringstream(probe.pipe().read_all()) >> count)) return std::nullopt;
+    return count;
+  } catch (const std::system_error&) {
+    return std::nullopt;
+  }
 }
 
 }  // namespace

@@ -1,9 +1,7 @@
 #include "app/jobs/frame_writer.hpp"
 
 #include "app/formats/picture_file.hpp"
-#include "app/system/cores.hpp"
-
-#include <unistd.h>
+#include "app/system/threads.hpp"
 
 namespace isomarch {
 namespace {
@@ -37,8 +35,7 @@ void FrameWriter::start(std::packaged_task<Picture()> work) {
   // These are parameters, not captures, so that they die with the call and no chain of frames stays alive.
   const auto run = [video = video_](std::packaged_task<Picture()> task,
                                     std::shared_future<void> previous) {  // NOLINT(performance-unnecessary-value-param)
-    // On Linux this lowers the thread alone, so that the one which feeds the device never waits for a core.
-    std::ignore = nice(10);
+    lower_priority_of_this_thread();  // So that the one which feeds the device never waits for a core.
     task();
     Picture picture = task.get_future().get();
     if (video == nullptr) return;

@@ -1,7 +1,7 @@
 #include "app/jobs/scene_feed.hpp"
 
 #include "app/device/stride.hpp"
-#include "app/system/cores.hpp"
+#include "app/system/threads.hpp"
 
 #include <fmt/core.h>
 

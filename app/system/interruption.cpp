@@ -30,6 +30,11 @@ void wait_for_signals(sigset_t signals) {
 
 }  // namespace
 
+void survive_failed_writes() {
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+}
+
 // A thread waits for the signals, because the compilers inside drivers replace handlers with their own.
 const std::atomic<bool>& catch_interruptions() {
   sigset_t signals;

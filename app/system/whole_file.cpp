@@ -37,20 +37,6 @@ bool is_guarded_by_sticky_folder(const fs::path& path, const struct stat& file) 
 
 }  // namespace
 
-void Descriptor::reset(int number) {
-  if (number_ >= 0) close(number_);
-  number_ = number;
-}
-
-bool Descriptor::write(std::string_view bytes) const {
-  while (!bytes.empty()) {
-    const ssize_t written = TEMP_FAILURE_RETRY(::write(number_, bytes.data(), bytes.size()));
-    if (written < 0) return false;
-    bytes.remove_prefix(written);
-  }
-  return true;
-}
-
 fs::path target_of(fs::path path) {
   constexpr int most_links = 40;
   std::error_code ignored;  // Opening the file reports it.

@@ -3,27 +3,12 @@
 // Files that appear whole or not at all, also after a crash or on a full disk. Every failure throws, and leaves any
 // earlier file as it was.
 
+#include "app/system/descriptor.hpp"
+
 #include <filesystem>
 #include <string_view>
 
 namespace isomarch {
-
-/// Owns a file descriptor.
-class Descriptor {
- public:
-  Descriptor() = default;
-  Descriptor(const Descriptor&) = delete;
-  Descriptor& operator=(const Descriptor&) = delete;
-  ~Descriptor() { reset(); }
-
-  int get() const { return number_; }
-  void reset(int number = -1);
-  /// False, with `errno` set, if not all of it could be written.
-  bool write(std::string_view bytes) const;
-
- private:
-  int number_ = -1;
-};
 
 /// Where symbolic links lead, also to a file that is not there yet. Empty for a stream.
 std::filesystem::path target_of(std::filesystem::path path);
@@ -47,7 +32,7 @@ class WholeFile {
   void write(std::string_view bytes);
   void seek(size_t offset);
   /// For a child process to write to.
-  int descriptor() const { return file_.get(); }
+  const Descriptor& descriptor() const { return file_; }
 
   /// Returns the name that the file got. If it cannot take its name after all, it is kept under a new one, which the
   /// exception gives.

@@ -1,5 +1,6 @@
 #include "app/viewer/bench.hpp"
 
+#include "app/system/environment.hpp"
 #include "app/system/whole_file.hpp"
 #include "app/viewer/navigation.hpp"
 #include "app/viewer/viewer.hpp"
@@ -86,11 +87,7 @@ std::string time_slider(Viewer& viewer) {
 /// Copies of files in a folder of their own, in which relative paths between them still hold.
 class ScratchCopy {
  public:
-  ScratchCopy() {
-    std::string name = (fs::temp_directory_path() / "isomarch-bench-XXXXXX").string();
-    if (mkdtemp(name.data()) == nullptr) throw std::system_error(errno, std::generic_category(), name);
-    root_ = name;
-  }
+  ScratchCopy() : root_(make_temporary_folder("isomarch-bench-")) {}
   ~ScratchCopy() {
     std::error_code ignored;
     fs::remove_all(root_, ignored);

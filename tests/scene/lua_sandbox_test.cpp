@@ -79,7 +79,7 @@ TEST(LuaSandbox, OnlyTheScriptsOwnProcessorTimeCounts) {
     EXPECT_FALSE(budget.exhausted());
     while (!budget.exhausted()) {
     }
-    EXPECT_GE(lua::ThreadClock::of_this_thread().seconds(), 0.05);
+    EXPECT_GE(ThreadClock::of_this_thread().seconds(), 0.05);
   }).join();
 }
 

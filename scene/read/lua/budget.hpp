@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/system/clock.hpp"
-#include "app/system/thread_clock.hpp"
+#include "app/system/threads.hpp"
 #include "scene/document/limits.hpp"
 #include "scene/read/source.hpp"
 

@@ -1,6 +1,7 @@
 // The only files that a script can reach: those that the resolver allows, for reading.
 
 #include "scene/assets/resolver.hpp"
+#include "scene/assets/text_file.hpp"
 #include "scene/document/validate.hpp"
 #include "scene/read/csv_reader.hpp"
 #include "scene/read/json_reader.hpp"
@@ -8,7 +9,6 @@
 #include "scene/read/lua/library.hpp"
 
 #include <fmt/core.h>
-#include <strings.h>
 
 #include <utility>
 
@@ -123,13 +123,14 @@ int missing_cell(lua_State* state) {
   constexpr int columns = lua_upvalueindex(1);
   lua_pushvalue(state, 2);
   if (lua_rawget(state, columns) != LUA_TNIL) return 0;
+  const std::string_view name = text_at(state, 2);
   int matches = 0;
   for (lua_pushnil(state); lua_next(state, columns) != 0; lua_pop(state, 1)) {
-    if (strcasecmp(lua_tostring(state, -2), lua_tostring(state, 2)) != 0) continue;
+    const std::string_view column = text_at(state, -2);
+    if (column.size() != name.size() || lower_case(std::string(column)) != lower_case(std::string(name))) continue;
     ++matches;
     lua_copy(state, -2, 3);
   }
-  const std::string_view name = text_at(state, 2);
   if (matches != 1) fail(state, "the CSV file has no column " + quote(name) + nearest_key(state, columns, name));
   lua_rawget(state, 1);
   return 1;

@@ -2,6 +2,7 @@
 // rehearsed here, under the time limit, along the same paths and without results. Lua's own then takes no longer.
 // The patterns are those of the Lua 5.4 manual, section 6.4.1.
 
+#include "app/system/memory.hpp"
 #include "scene/read/lua/library.hpp"
 
 #include <cctype>
@@ -213,11 +214,9 @@ int find(lua_State* state) {
   const std::string_view word = text_at(state, 2);
   if (lua_toboolean(state, 4) == 0 && word.find_first_of("^$*+?.([%-") != no_match) return match(state);
   // Lua's search for plain text is quadratic, and this one is linear.
-  const size_t start = start_of_search(state);
-  const void* found =
-      start > text.size() ? nullptr : memmem(text.data() + start, text.size() - start, word.data(), word.size());
-  if (found == nullptr) return lua_pushnil(state), 1;
-  const lua_Integer offset = static_cast<const char*>(found) - text.data();
+  const size_t found = find_in_linear_time(text, word, start_of_search(state));
+  if (found == no_match) return lua_pushnil(state), 1;
+  const auto offset = static_cast<lua_Integer>(found);
   lua_pushinteger(state, offset + 1);
   lua_pushinteger(state, offset + static_cast<lua_Integer>(word.size()));
   return 2;

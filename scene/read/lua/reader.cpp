@@ -1,11 +1,11 @@
 #include "scene/read/lua/reader.hpp"
 
+#include "app/system/threads.hpp"
 #include "scene/document/deep_stack.hpp"
 #include "scene/document/validate.hpp"
 #include "scene/read/lua/convert.hpp"
 #include "scene/read/lua/library.hpp"
 
-#include <clocale>
 #include <future>
 #include <thread>
 
@@ -13,9 +13,8 @@ namespace isomarch::lua {
 namespace {
 
 Source run(const std::string& text, const std::filesystem::path& path, const ReadOptions& options) {
-  // Lua prints numbers and compares strings by the locale. This changes only the thread that `with_deep_stack` made.
-  static const locale_t plain = newlocale(LC_ALL_MASK, "C", nullptr);
-  uselocale(plain);
+  // Lua prints numbers and compares strings by the locale. The thread is the one that `with_deep_stack` made.
+  use_plain_locale_on_this_thread();
 
   Script script(path, options);
   script.run([&](lua_State* state) {
