@@ -13,17 +13,6 @@ namespace {
 
 const char methods_key = 0;
 
-/// `union` and its like are one function for solids and profiles, told apart by the first child.
-const Type& type_for(const Type& named, const Value* children) {
-  if (named.family != Family::Node || children == nullptr || !children->is_list() || children->size() == 0)
-    return named;
-  const Value first = (*children)[0];
-  const bool flat = first.is_table() && first.table().type != nullptr && first.table().type->family == Family::Profile;
-  if (!flat) return named;
-  const Type* twin = find_type(Family::Profile, named.name);
-  return twin != nullptr ? *twin : named;
-}
-
 /// Takes the keys from the table at `index`, if there is one. `subject` becomes the first child.
 int build(lua_State* state, const Type& named, int index, const TablePtr& subject) {
   if (lua_gettop(state) > index || (!lua_isnone(state, index) && !lua_istable(state, index))) {
@@ -33,23 +22,10 @@ int build(lua_State* state, const Type& named, int index, const TablePtr& subjec
   const Place place = Script::of(state).here(state);
   auto [members, listed] = lua_isnone(state, index) ? Arguments{} : to_arguments(state, index, place);
   if (subject) listed.insert(listed.begin(), subject);
-  if (!listed.empty()) {
-    if (named.find("children") != nullptr) {
-      members.push_back({"children", std::move(listed)});
-    } else if (named.find("profile") == nullptr) {
-      fail(state,
-           fmt::format("{0} takes no list; name each value: {0} {{ {1} = ... }}", named.name, named.keys[0].name));
-    } else if (listed.size() == 1) {
-      members.push_back({"profile", listed[0]});
-    } else {
-      const Type& group = *find_type(Family::Profile, "union");
-      members.push_back({"profile", make_table(state, group, {{"children", std::move(listed)}}, place)});
-    }
+  if (!listed.empty() && named.find("children") == nullptr && named.find("profile") == nullptr) {
+    fail(state, fmt::format("{0} takes no list; name each value: {0} {{ {1} = ... }}", named.name, named.keys[0].name));
   }
-  const auto children = std::ranges::find(members, "children", &Member::key);
-  const Type& type = type_for(named, children == members.end() ? nullptr : &children->value);
-  push_object(state, make_table(state, type, std::move(members), place));
-  return 1;
+  return push_object(state, ScriptBuilder(state).make(named, std::move(members), std::move(listed), place));
 }
 
 const Type& bound_type(lua_State* state) { return schema()[lua_tointeger(state, lua_upvalueindex(1))]; }

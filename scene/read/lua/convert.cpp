@@ -32,7 +32,7 @@ class Converter {
         return table(lua_absindex(state_, index), key);
       default:
         if (const Vec3* vector = vector_at(state_, index)) return *vector;
-        if (Object* object = object_at(state_, index)) return table_of(state_, *object);
+        if (Object* object = object_at(state_, index)) return ScriptBuilder(state_).table_of(*object);
         refuse(fmt::format("{} cannot be {}", key.empty() ? "a part of a scene" : quote(key), kind_at(state_, index)));
     }
   }
