@@ -9,12 +9,14 @@ function(add_suite name)
   add_test(NAME ${name} COMMAND ${name}_tests WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endfunction()
 
+add_suite(system isomarch_system)
 add_suite(scene isomarch_scene PkgConfig::openexr)
 
 embed_files(render_test_files HEADER tests/render/embedded.hpp FUNCTION test_file
   FILES tests/render/random_tree.lua tests/render/field_test.cl tests/render/sampling_test.cl)
 add_suite(render isomarch_render render_test_files)
-add_suite(output isomarch_jobs)
+add_suite(formats isomarch_formats)
+add_suite(jobs isomarch_jobs)
 add_suite(cli fmt::fmt PkgConfig::openexr PkgConfig::stb)
 target_include_directories(cli_tests PRIVATE ${PROJECT_SOURCE_DIR})
 target_compile_definitions(cli_tests PRIVATE ISOMARCH_BUILT="$<TARGET_FILE:isomarch>")

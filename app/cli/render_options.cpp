@@ -1,9 +1,9 @@
 #include "app/cli/render_options.hpp"
 
 #include "app/formats/canvas.hpp"
-#include "app/formats/names.hpp"
 #include "app/formats/picture_file.hpp"
 #include "app/formats/video.hpp"
+#include "app/jobs/names.hpp"
 #include "app/jobs/scene_feed.hpp"
 #include "app/system/environment.hpp"
 #include "scene/assets/text_file.hpp"
@@ -18,7 +18,7 @@ void require(bool condition, const std::string& otherwise) {
   if (!condition) throw UsageError(otherwise);
 }
 
-bool is_film(const std::filesystem::path& output) { return is_video(output) || is_numbered(output); }
+bool is_animation(const std::filesystem::path& output) { return is_video(output) || is_numbered(output); }
 
 RenderSettings job_settings(const Options& options, const Scene& scene) {
   RenderSettings settings = options.override(scene.settings);
@@ -68,8 +68,8 @@ void RenderOptions::check() const {
   require(output != "-" || !is_terminal(StandardStream::Output),
           "-o -: standard output is a terminal; redirect it, or name a file");
   require(!is_video(output) || !is_numbered(output), "-o: a video is one file, so its name takes no #");
-  require(!has_time || !(frames || is_film(output)), "--time picks one still; for a film use --frames A..B");
-  require(!frames || frames->first == frames->last || is_film(output),
+  require(!has_time || !(frames || is_animation(output)), "--time picks one still; for a film use --frames A..B");
+  require(!frames || frames->first == frames->last || is_animation(output),
           "--frames: several frames need a video, or #### in the name, as in -o frame####.png");
   require(!shard || is_numbered(output),
           "--shard divides numbered frames, as in -o frame####.png; to divide a still use --region I/N");
@@ -88,8 +88,8 @@ Job RenderOptions::plan(const Options& options, const SceneFile& file) const {
   job.video_frames = keep_frames;
   job.fps = scene.animation ? scene.animation->fps
                             : find_type(Family::Animation, "animation")->find("fps")->fallback.number();
-  job.frames =
-      frames || is_film(output) ? chosen_frames(*this, scene, job.fps) : std::vector{JobFrame{0, options.read.time}};
+  job.frames = frames || is_animation(output) ? chosen_frames(*this, scene, job.fps)
+                                              : std::vector{JobFrame{0, options.read.time}};
   for (const JobFrame& frame : job.frames) {
     for (const auto& pattern : {output, keep_frames}) protect_inputs(file, numbered(pattern, frame.number));
   }

@@ -29,12 +29,8 @@ Canvas read_picture(const std::filesystem::path& path) {
   }
 }
 
-std::optional<Fingerprint> read_fingerprint(const std::filesystem::path& path) {
-  try {
-    return Fingerprint::from_text(is_exr(path) ? read_exr_fingerprint(path) : read_png_fingerprint(path));
-  } catch (const std::exception&) {
-    return std::nullopt;
-  }
+std::string read_picture_fingerprint(const std::filesystem::path& path) {
+  return is_exr(path) ? read_exr_fingerprint(path) : read_png_fingerprint(path);
 }
 
 }  // namespace isomarch

@@ -3,7 +3,6 @@
 // PNG or EXR, as a file's name or a canvas's precision says.
 
 #include "app/formats/canvas.hpp"
-#include "app/formats/fingerprint.hpp"
 #include "app/system/whole_file.hpp"
 
 namespace isomarch {
@@ -16,7 +15,7 @@ std::filesystem::path write_picture(Canvas canvas, const std::filesystem::path& 
 
 Canvas read_picture(const std::filesystem::path& path);
 
-/// Reads no pixels. Nothing if the file has no fingerprint, as those of version 0.1.0 have not, or is no picture.
-std::optional<Fingerprint> read_fingerprint(const std::filesystem::path& path);
+/// The `Canvas::fingerprint` that it was written with. Reads no pixels.
+std::string read_picture_fingerprint(const std::filesystem::path& path);
 
 }  // namespace isomarch

@@ -1,6 +1,5 @@
 #include "app/formats/video.hpp"
 
-#include "app/formats/names.hpp"
 #include "scene/assets/text_file.hpp"
 
 #include <fmt/core.h>
@@ -98,9 +97,9 @@ void VideoWriter::finish() {
   file_.commit();
 }
 
-std::filesystem::path VideoWriter::finish_partial() {
+std::filesystem::path VideoWriter::finish_as_new(const std::filesystem::path& filename) {
   wait_for_encoder();
-  return file_.commit_as_new(partial_name(path_).filename());
+  return file_.commit_as_new(filename);
 }
 
 }  // namespace isomarch

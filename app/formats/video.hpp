@@ -23,8 +23,8 @@ class VideoWriter {
   void add(Picture frame);
   int frames() const { return frames_; }
   void finish();
-  /// Under a new name that marks it as unfinished, which it returns.
-  std::filesystem::path finish_partial();
+  /// Under a new name in the same folder instead, which it returns.
+  std::filesystem::path finish_as_new(const std::filesystem::path& filename);
 
  private:
   void wait_for_encoder();

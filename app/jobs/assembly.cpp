@@ -1,6 +1,7 @@
 #include "app/jobs/assembly.hpp"
 
 #include "app/formats/picture_file.hpp"
+#include "app/jobs/fingerprint.hpp"
 
 #include <fmt/core.h>
 

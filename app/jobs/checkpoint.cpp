@@ -64,11 +64,11 @@ struct Opened {
 
 }  // namespace
 
-void Checkpoint::save(const Fingerprint& fingerprint, Exposure* exposure) const {
+void Checkpoint::save(const Fingerprint& fingerprint, TiledRender* render) const {
   const std::string text = fingerprint.to_text();
-  const Exposure::State state = exposure != nullptr ? exposure->state() : Exposure::State();
-  const std::span<char> canvas = exposure != nullptr ? exposure->canvas_before(state.tile) : std::span<char>();
-  std::vector<std::byte> film = exposure != nullptr ? exposure->save_film() : std::vector<std::byte>();
+  const TiledRender::State state = render != nullptr ? render->state() : TiledRender::State();
+  const std::span<char> canvas = render != nullptr ? render->canvas_before(state.tile) : std::span<char>();
+  std::vector<std::byte> film = render != nullptr ? render->save_film() : std::vector<std::byte>();
   Header header{text.size(),
                 state.tile,
                 state.progress.samples,
@@ -76,7 +76,7 @@ void Checkpoint::save(const Fingerprint& fingerprint, Exposure* exposure) const 
                 0,
                 state.seconds,
                 film.size(),
-                exposure != nullptr ? exposure->tiles() : glm::ivec2(0)};
+                render != nullptr ? render->tiles() : glm::ivec2(0)};
   header.checksum = checksum_of_all(header, text, canvas, film);
   WholeFile file(path_);
   for (const auto part :
@@ -92,17 +92,17 @@ Fingerprint Checkpoint::fingerprint() const {
   return *found;
 }
 
-void Checkpoint::load(Exposure& exposure) const {
+void Checkpoint::load(TiledRender& render) const {
   Opened opened(path_);
   const Header& header = opened.header;
-  if (header.tiles != exposure.tiles()) throw Unusable("was made on a device with less or more memory");
-  const std::span<char> canvas = exposure.canvas_before(header.tile);
+  if (header.tiles != render.tiles()) throw Unusable("was made on a device with less or more memory");
+  const std::span<char> canvas = render.canvas_before(header.tile);
   std::vector<std::byte> film(header.film_bytes);
   opened.file.read(canvas.data(), std::ssize(canvas)).read(reinterpret_cast<char*>(film.data()), std::ssize(film));
   const bool intact = opened.file && header.checksum == checksum_of_all(header, opened.fingerprint, canvas, film);
   if (!intact) std::ranges::fill(canvas, 0);
   require_intact(intact);
-  exposure.restore({header.tile, {header.samples, header.rows_ahead}, header.seconds}, film);
+  render.restore({header.tile, {header.samples, header.rows_ahead}, header.seconds}, film);
 }
 
 void Checkpoint::remove() const {

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "app/formats/fingerprint.hpp"
-#include "app/jobs/exposure.hpp"
+#include "app/jobs/fingerprint.hpp"
+#include "app/jobs/tiled_render.hpp"
 
 namespace isomarch {
 
-/// A file from which an exposure goes on. It is meant for the same version on the same kind of machine.
+/// A file from which a render goes on. It is meant for the same version on the same kind of machine.
 class Checkpoint {
  public:
   /// `what()` follows the checkpoint's name: "is damaged".
@@ -21,12 +21,12 @@ class Checkpoint {
   /// "picture.png.checkpoint"
   static std::filesystem::path name_for(std::filesystem::path output) { return output += ".checkpoint"; }
 
-  /// Without an exposure it holds the fingerprint alone, to vouch for files beside it.
-  void save(const Fingerprint& fingerprint, Exposure* exposure = nullptr) const;
+  /// Without a render it holds the fingerprint alone, to vouch for files beside it.
+  void save(const Fingerprint& fingerprint, TiledRender* render = nullptr) const;
   /// Throws `Unusable`.
   Fingerprint fingerprint() const;
-  /// For an exposure of the same fingerprint. Throws `Unusable`, and then leaves it blank.
-  void load(Exposure& exposure) const;
+  /// For a render of the same fingerprint. Throws `Unusable`, and then leaves it blank.
+  void load(TiledRender& render) const;
   void remove() const;
 
  private:

@@ -5,7 +5,7 @@
 namespace isomarch {
 
 /// Where a video's frames wait until it is whole. Runs of one fingerprint share the frames. Each leaves a mark with
-/// its range, so that a run of a few frames does not delete those that the whole film still needs.
+/// its range, so that a run of a few frames does not delete those that the whole animation still needs.
 class FrameFolder {
  public:
   /// Claims the folder of `job`, or makes it.

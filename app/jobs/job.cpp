@@ -1,10 +1,10 @@
 #include "app/jobs/job.hpp"
 
-#include "app/formats/names.hpp"
 #include "app/formats/picture_file.hpp"
 #include "app/formats/video_length.hpp"
 #include "app/jobs/frame_folder.hpp"
 #include "app/jobs/frame_writer.hpp"
+#include "app/jobs/names.hpp"
 #include "app/jobs/output_lock.hpp"
 #include "app/jobs/scene_feed.hpp"
 #include "app/system/clock.hpp"
@@ -42,8 +42,8 @@ class Run {
   bool is_done(const JobFrame& frame, const fs::path& file, Existing existing);
   bool render_frames(const fs::path& pattern, Existing existing, VideoWriter* video);
   bool render_frame(const JobFrame& frame, const fs::path& file, SceneFeed& feed, FrameWriter& writer);
-  void expose(Exposure& exposure, const std::function<void()>& save) const;
-  void try_to_save(const Checkpoint& checkpoint, const Fingerprint& fingerprint, Exposure& exposure) const;
+  void carry_out(TiledRender& render, const std::function<void()>& save) const;
+  void try_to_save(const Checkpoint& checkpoint, const Fingerprint& fingerprint, TiledRender& render) const;
   void report_written() const;
 
   const SceneFile& scene_;
@@ -61,29 +61,29 @@ class Run {
   int fewest_samples_ = settings_.sample_count();
 };
 
-void Run::try_to_save(const Checkpoint& checkpoint, const Fingerprint& fingerprint, Exposure& exposure) const {
+void Run::try_to_save(const Checkpoint& checkpoint, const Fingerprint& fingerprint, TiledRender& render) const {
   try {
-    checkpoint.save(fingerprint, &exposure);
+    checkpoint.save(fingerprint, &render);
   } catch (const std::exception& error) {
     host_.on_warning(explain(error));
   }
 }
 
-void Run::expose(Exposure& exposure, const std::function<void()>& save) const {
+void Run::carry_out(TiledRender& render, const std::function<void()>& save) const {
   double interval = job_.checkpoint_seconds;
-  for (Clock::time_point saved = Clock::now(); !exposure.finished() && !host_.cancel;) {
-    if (seconds_since(saved) > interval && exposure.fraction() > 0) {
+  for (Clock::time_point saved = Clock::now(); !render.finished() && !host_.cancel;) {
+    if (seconds_since(saved) > interval && render.fraction() > 0) {
       const Clock::time_point start = Clock::now();
       save();
       interval = std::max(job_.checkpoint_seconds, 10 * seconds_since(start));  // A poster's can take seconds.
       saved = Clock::now();
     }
     try {
-      exposure.advance();
+      render.advance();
     } catch (const SceneError&) {
       if (!host_.cancel) throw;  // Cancelling stops the scripts of motion blur too.
     }
-    host_.on_progress(static_cast<double>(rendered_) + exposure.fraction(), to_render_);
+    host_.on_progress(static_cast<double>(rendered_) + render.fraction(), to_render_);
   }
 }
 
@@ -106,31 +106,31 @@ bool Run::render_frame(const JobFrame& frame, const fs::path& file, SceneFeed& f
   if (developing_[lane].valid()) developing_[lane].get();
   Shot shot = Shot::of(*scene, job_.settings(scene->settings));
   shot.region = job_.region;
-  ExposureOptions options{.layers = job_.layers, .time_limit = job_.time_limit};
+  TiledRenderOptions options{.layers = job_.layers, .time_limit = job_.time_limit};
   if (feed.blurs()) {
     options.scene_of_sample = scene_of_sample;
   } else if (renderer.scene() != scene) {
     renderer.set_scene(scene);
   }
-  const auto exposure = std::make_shared<Exposure>(renderer, shot, options);
+  const auto render = std::make_shared<TiledRender>(renderer, shot, options);
   const bool is_file = !is_stream(file);
   const Checkpoint checkpoint(Checkpoint::name_for(file));
   const auto save = [&] {
-    if (is_file) try_to_save(checkpoint, fingerprint, *exposure);
+    if (is_file) try_to_save(checkpoint, fingerprint, *render);
   };
-  if (is_file && saved_.resume(Checkpoint::name_for(file), fingerprint, *exposure)) {
-    host_.on_news(fmt::format("Resuming {} at {:.0f}%", file.string(), 100 * exposure->fraction()));
+  if (is_file && saved_.resume(Checkpoint::name_for(file), fingerprint, *render)) {
+    host_.on_news(fmt::format("Resuming {} at {:.0f}%", file.string(), 100 * render->fraction()));
   }
-  expose(*exposure, save);
+  carry_out(*render, save);
 
-  if (exposure->finished()) {
-    fewest_samples_ = std::min(fewest_samples_, exposure->fewest_samples());
-    developing_[lane] = std::async(std::launch::async, &Exposure::develop, exposure);
+  if (render->finished()) {
+    fewest_samples_ = std::min(fewest_samples_, render->fewest_samples());
+    developing_[lane] = std::async(std::launch::async, &TiledRender::develop, render);
     // A whole still is joined to nothing, so it need not tell those who get it what it was made from.
     const bool is_part = is_video(job_.output) || is_numbered(job_.output) || region_.size != settings_.size;
-    const auto get_canvas = [exposure, developed = developing_[lane], text = is_part ? fingerprint.to_text() : ""] {
+    const auto get_canvas = [render, developed = developing_[lane], text = is_part ? fingerprint.to_text() : ""] {
       developed.get();
-      Canvas canvas = exposure->take_canvas();
+      Canvas canvas = render->take_canvas();
       canvas.fingerprint = text;
       return canvas;
     };
@@ -139,10 +139,10 @@ bool Run::render_frame(const JobFrame& frame, const fs::path& file, SceneFeed& f
     });
     return true;
   }
-  if (exposure->fraction() == 0) return false;
+  if (render->fraction() == 0) return false;
   save();
   const fs::path partial =
-      write_picture(exposure->take_canvas(), partial_name(is_file ? file : "isomarch.png"), WholeFile::Naming::New);
+      write_picture(render->take_canvas(), partial_name(is_file ? file : "isomarch.png"), WholeFile::Naming::New);
   host_.on_news("Saved the picture so far as " + partial.string());
   return false;
 }
@@ -221,7 +221,9 @@ bool Run::make_video() {
   if (job_.video_frames.empty()) folder.emplace(job_, fingerprint, saved_);
   const Existing existing = folder || job_.resume || job_.skip_existing ? Existing::Check : Existing::Replace;
   if (!render_frames(folder ? folder->pattern() : job_.video_frames, existing, &video)) {
-    if (video.frames() > 0) host_.on_news("Saved the film so far as " + video.finish_partial().string());
+    if (video.frames() > 0) {
+      host_.on_news("Saved the film so far as " + video.finish_as_new(partial_name(job_.output).filename()).string());
+    }
     return false;
   }
   if (spares_output) saved_.set_aside(target_of(job_.output), "is a preview or a part of this film");

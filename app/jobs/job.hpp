@@ -24,7 +24,7 @@ struct Job {
   /// A frame's settings, from those of its scene. Size, mode and samples must be the same for all.
   std::function<RenderSettings(RenderSettings)> settings;
   Region region;
-  /// As `ExposureOptions` has them.
+  /// As `TiledRenderOptions` has them.
   std::vector<Layer> layers;
   double time_limit = infinity;
 

@@ -1,7 +1,7 @@
 #include "app/jobs/output_lock.hpp"
 
 #include "app/formats/checksum.hpp"
-#include "app/formats/names.hpp"
+#include "app/jobs/names.hpp"
 #include "app/system/whole_file.hpp"
 
 #include <fmt/core.h>

@@ -10,7 +10,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// It follows the extension, so that no `*.png` takes such a frame for one of the film.
+/// It follows the extension, so that no `*.png` takes such a frame for one of the animation.
 constexpr const char* set_aside_mark = ".set-aside";
 
 bool is_taken(const fs::path& path) {
@@ -95,11 +95,11 @@ std::optional<Fingerprint> SavedWork::claim(const fs::path& path, const Fingerpr
   return claim(path, ours, stamp);
 }
 
-bool SavedWork::resume(const fs::path& checkpoint, Fingerprint& ours, Exposure& exposure) const {
+bool SavedWork::resume(const fs::path& checkpoint, Fingerprint& ours, TiledRender& render) const {
   const std::optional<Fingerprint> theirs = claim(checkpoint, ours);
   if (!theirs) return false;
   try {
-    Checkpoint(checkpoint).load(exposure);
+    Checkpoint(checkpoint).load(render);
   } catch (const Checkpoint::Unusable& error) {
     refuse_if_resuming(checkpoint, error.what());
     set_aside(checkpoint, error.what());

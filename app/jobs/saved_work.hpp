@@ -16,7 +16,7 @@ class SavedWork {
   std::optional<Fingerprint> claim(const std::filesystem::path& path, const Fingerprint& ours,
                                    const std::filesystem::path& stamp = {}) const;
   /// Claims a checkpoint and loads it, if there is one. Adds the files that it was made from to `ours`.
-  bool resume(const std::filesystem::path& checkpoint, Fingerprint& ours, Exposure& exposure) const;
+  bool resume(const std::filesystem::path& checkpoint, Fingerprint& ours, TiledRender& render) const;
 
   /// Whether a finished picture is the one that `ours` describes. If not, it is set aside or refused, as above.
   /// One without a fingerprint is taken on trust.

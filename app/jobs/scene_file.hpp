@@ -1,12 +1,12 @@
 #pragma once
 
-#include "app/formats/fingerprint.hpp"
+#include "app/jobs/fingerprint.hpp"
 #include "scene/assets/resolver.hpp"
 #include "scene/scene.hpp"
 
 namespace isomarch {
 
-/// A scene and its files as a job first read them, so that editing them meanwhile does not change a film halfway.
+/// A scene and its files as a job first read them, so that editing them meanwhile does not change an animation halfway.
 /// Any number of threads may use it at once.
 class SceneFile {
  public:

@@ -29,8 +29,8 @@ void step_frames(ViewerState& state) {
 }
 
 void save_screenshot(ViewerState& state) {
-  if (!state.frame.texture) return;
-  state.saver.save(state.frame.texture->read(), picture_name(state.live.good().request.path, "-screenshot"));
+  if (!state.painting.texture) return;
+  state.saver.save(state.painting.texture->read(), picture_name(state.live.good().request.path, "-screenshot"));
 }
 
 void render_full_size(ViewerState& state) {

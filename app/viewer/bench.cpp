@@ -27,38 +27,38 @@ void step_until(Viewer& viewer, Condition done) {
 }
 
 void settle(Viewer& viewer) {
-  step_until(viewer, [&] { return viewer.is_current() && viewer.state().frame.finished; });
+  step_until(viewer, [&] { return viewer.is_current() && viewer.state().painting.finished; });
 }
 
-/// Makes a change for each frame, as a hand that drags would, and says how the frames came.
+/// Makes a change for each painting, as a hand that drags would, and says how the paintings came.
 template <class Change>
 std::string time_drag(Viewer& viewer, Change change) {
   constexpr double warm_up_seconds = 0.3;
   constexpr double timed_seconds = 1.5;
-  const Frame& frame = viewer.state().frame;
+  const Painting& painting = viewer.state().painting;
   int changes = 0;
-  const auto next_frame = [&] {
+  const auto next_painting = [&] {
     change(changes++);
     step_until(viewer, [&] { return viewer.is_current(); });
   };
-  next_frame();  // It may have to compile.
-  for (const Clock::time_point start = Clock::now(); seconds_since(start) < warm_up_seconds;) next_frame();
+  next_painting();  // It may have to compile.
+  for (const Clock::time_point start = Clock::now(); seconds_since(start) < warm_up_seconds;) next_painting();
 
   const Clock::time_point start = Clock::now();
-  int frames = 0;
+  int paintings = 0;
   double rendering = 0;
-  glm::ivec2 smallest = frame.view_size;
-  Mode roughest = frame.mode;
-  for (; seconds_since(start) < timed_seconds; ++frames) {
-    next_frame();
-    rendering += frame.milliseconds;
-    smallest = glm::min(smallest, frame.texture->size());
-    roughest = std::max(roughest, frame.mode);
+  glm::ivec2 smallest = painting.view_size;
+  Mode roughest = painting.mode;
+  for (; seconds_since(start) < timed_seconds; ++paintings) {
+    next_painting();
+    rendering += painting.milliseconds;
+    smallest = glm::min(smallest, painting.texture->size());
+    roughest = std::max(roughest, painting.mode);
   }
-  const double seconds = seconds_since(start) / frames;
+  const double seconds = seconds_since(start) / paintings;
   return fmt::format("{:.1f} frames a second, {:.2f} ms each ({:.2f} ms to render), in {} at {}x{}{}", 1 / seconds,
-                     1000 * seconds, rendering / frames, mode_names.at(static_cast<size_t>(roughest)), smallest.x,
-                     smallest.y, smallest == frame.view_size ? "" : " or more");
+                     1000 * seconds, rendering / paintings, mode_names.at(static_cast<size_t>(roughest)), smallest.x,
+                     smallest.y, smallest == painting.view_size ? "" : " or more");
 }
 
 std::string time_orbit(Viewer& viewer) {
@@ -160,7 +160,7 @@ void run_viewer_bench(ViewerOptions options) {
   state.window.show();
   settle(viewer);
   fmt::print("scene    {}\ndevice   {}\ndisplay  {}\n", printable_name(state.scene_name()),
-             state.options.device.info.name, display_text(state.frame));
+             state.options.device.info.name, display_text(state.painting));
   fmt::print("orbit    {}\n", time_orbit(viewer));
   fmt::print("slider   {}\n", time_slider(viewer));
   fmt::print("save     {}\n", time_saving(viewer));

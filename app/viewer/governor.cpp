@@ -6,7 +6,7 @@ namespace isomarch {
 
 double Governor::affordable_scale(Mode mode, const glm::ivec2& size) const {
   const double cost = seconds_per_pixel_.at(static_cast<size_t>(mode));
-  return cost > 0 ? std::sqrt(frame_seconds / (cost * size.x * size.y)) : 0;
+  return cost > 0 ? std::sqrt(painting_seconds / (cost * size.x * size.y)) : 0;
 }
 
 Shot Governor::resting_shot(const Shot& wanted, size_t most_pixels) {

@@ -65,23 +65,23 @@ void Interface::draw(const std::string& activity) {
   glClearColor(theme::void_color.x, theme::void_color.y, theme::void_color.z, 1);
   glClear(GL_COLOR_BUFFER_BIT);
   ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
-  state_.window.finish_frame();
+  state_.window.finish_drawing();
 }
 
 void Interface::draw_picture() {
   constexpr double chequer_side = 10;
-  const Frame& frame = state_.frame;
-  if (!frame.texture) return;
+  const Painting& painting = state_.painting;
+  if (!painting.texture) return;
   ImDrawList& list = *ImGui::GetBackgroundDrawList();
   const Vec2 area = state_.picture_area();
-  if (frame.transparent) {
+  if (painting.transparent) {
     const Vec2 repeats = area / (2 * std::round(chequer_side * state_.scale()));
     list.AddImage(handle_of(*chequers_), {0, 0}, im(area), {0, 0}, im(repeats));
   }
   // The height sets a camera's scale, so during a resize the last picture keeps its shape and stays where it belongs.
-  const Vec2 size = frame.view_size;
+  const Vec2 size = painting.view_size;
   const double margin = (area.x - area.y * size.x / size.y) / 2;
-  list.AddImage(handle_of(*frame.texture), im({margin, 0}), im({area.x - margin, area.y}));
+  list.AddImage(handle_of(*painting.texture), im({margin, 0}), im({area.x - margin, area.y}));
 }
 
 bool Interface::covers(const Vec2& cursor) const {

@@ -10,8 +10,8 @@ namespace isomarch {
 
 using namespace std::chrono_literals;
 
-std::string display_text(const Frame& frame) {
-  return frame.obstacle.empty() ? "shared texture" : "read-back: " + frame.obstacle;
+std::string display_text(const Painting& painting) {
+  return painting.obstacle.empty() ? "shared texture" : "read-back: " + painting.obstacle;
 }
 
 Painter::Painter(const Window& window, DeviceChoice device)
@@ -99,7 +99,7 @@ void Painter::open_renderer(const std::stop_token& stop) {
 }
 
 void Painter::take_up(const View& view, const std::stop_token& stop) {
-  // A launch that refines would hold up the next frame of a drag.
+  // A launch that refines would hold up the next painting of a drag.
   constexpr auto rest = 80ms;
   if (!renderer_) open_renderer(stop);
   const Clock::time_point start = Clock::now();
@@ -121,7 +121,7 @@ void Painter::take_up(const View& view, const std::stop_token& stop) {
     renderer_->advance(1);
     // The view has become far heavier than the governor knew.
     const size_t pixels_done = static_cast<size_t>(renderer_->progress().rows_ahead) * shot_.settings.size.x;
-    if (pixels_done == 0 || device_seconds() < 10 * Governor::frame_seconds) continue;
+    if (pixels_done == 0 || device_seconds() < 10 * Governor::painting_seconds) continue;
     governor_.record(shot_.settings.mode, pixels_done, device_seconds());
     const Shot lighter = governor_.moving_shot(resting_shot_);
     if (lighter.settings.mode != shot_.settings.mode || 2 * lighter.settings.size.x <= shot_.settings.size.x) {
@@ -162,26 +162,26 @@ void Painter::publish(std::optional<Clock::time_point> taken_up) {
   const Clock::time_point start = Clock::now();
   preparing_since_ = Clock::time_point::max();
   auto texture = presenter_->present(*renderer_, shot_.settings.size);
-  if (taken_up) frame_milliseconds_ = 1000 * seconds_since(*taken_up);
-  Frame frame{.texture = std::move(texture),
-              .view_number = view_number_,
-              .view_size = view_.shot.settings.size,
-              .transparent = shot_.settings.transparent || shot_.settings.mode >= Mode::Normal,
-              .mode = shot_.settings.mode,
-              .samples = renderer_->progress().samples,
-              .finished = shot_ == resting_shot_ && renderer_->finished(),
-              .milliseconds = frame_milliseconds_,
-              .obstacle = presenter_->obstacle(),
-              .shortage = shortage()};
-  refining_ = !frame.finished;
+  if (taken_up) painting_milliseconds_ = 1000 * seconds_since(*taken_up);
+  Painting painting{.texture = std::move(texture),
+                    .view_number = view_number_,
+                    .view_size = view_.shot.settings.size,
+                    .transparent = shot_.settings.transparent || shot_.settings.mode >= Mode::Normal,
+                    .mode = shot_.settings.mode,
+                    .samples = renderer_->progress().samples,
+                    .finished = shot_ == resting_shot_ && renderer_->finished(),
+                    .milliseconds = painting_milliseconds_,
+                    .obstacle = presenter_->obstacle(),
+                    .shortage = shortage()};
+  refining_ = !painting.finished;
   if (renderer_->progress() == Progress{1, 0}) {
-    governor_.record(frame.mode, shot_.film_region().pixels(), device_seconds());
+    governor_.record(painting.mode, shot_.film_region().pixels(), device_seconds());
   }
   // Denoising and showing may take a fifth of the time.
   publish_at_ = Clock::now() + std::clamp<Clock::duration>(4 * (Clock::now() - start), 30ms, 3s);
 
   const std::scoped_lock lock(mutex_);
-  news_.frame = std::move(frame);
+  news_.painting = std::move(painting);
   news_.error.reset();
   Window::wake();
 }

@@ -27,7 +27,7 @@ struct View {
 };
 
 /// A picture of a view, perhaps smaller, rougher or in another mode.
-struct Frame {
+struct Painting {
   std::shared_ptr<const Texture> texture;
   int view_number = 0;
   glm::ivec2 view_size{0};
@@ -44,8 +44,8 @@ struct Frame {
   std::string shortage{};
 };
 
-/// How a frame reached the screen, and why.
-std::string display_text(const Frame& frame);
+/// How a painting reached the screen, and why.
+std::string display_text(const Painting& painting);
 
 struct Click {
   Vec2 pixel;
@@ -63,7 +63,7 @@ struct ClickResult {
 class Painter {
  public:
   struct News {
-    std::optional<Frame> frame;
+    std::optional<Painting> painting;
     std::vector<ClickResult> clicks;
     /// It gave up on the view, and will try the next.
     std::optional<std::string> error;
@@ -72,7 +72,7 @@ class Painter {
 
   Painter(const Window& window, DeviceChoice device);
 
-  /// Returns the number that the view's frames will carry, which rises with each view that differs from the last.
+  /// Returns the number that the view's paintings will carry, which rises with each view that differs from the last.
   int show(const View& view);
   /// Finds what the latest view shows there.
   void ask(const Click& click);
@@ -104,7 +104,7 @@ class Painter {
   Shot resting_shot_;  // The view's, as far as the device has room.
   Shot shot_;          // What the renderer is at.
   int view_number_ = 0;
-  double frame_milliseconds_ = 0;
+  double painting_milliseconds_ = 0;
   bool refining_ = false;
   Clock::time_point begun_, refine_at_, publish_at_;
 

@@ -152,14 +152,14 @@ void draw_saving(ViewerState& state) {
 void draw_status(const ViewerState& state) {
   heading("STATUS");
   ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, ImGui::GetStyle().ItemSpacing.y / 2});
-  const Frame& frame = state.frame;
-  if (frame.texture) {
-    fact("Frame", fmt::format("{:.1f} ms", frame.milliseconds));
-    fact("Showing", fmt::format("{}×{}, {}", frame.texture->size().x, frame.texture->size().y,
-                                mode_names.at(static_cast<size_t>(frame.mode))));
-    fact("Samples", fmt::format("{} of {}", frame.samples, state.live.settings().sample_count()));
-    fact("Display", display_text(frame));
-    if (!frame.shortage.empty()) fact("Memory", frame.shortage);
+  const Painting& painting = state.painting;
+  if (painting.texture) {
+    fact("Frame", fmt::format("{:.1f} ms", painting.milliseconds));
+    fact("Showing", fmt::format("{}×{}, {}", painting.texture->size().x, painting.texture->size().y,
+                                mode_names.at(static_cast<size_t>(painting.mode))));
+    fact("Samples", fmt::format("{} of {}", painting.samples, state.live.settings().sample_count()));
+    fact("Display", display_text(painting));
+    if (!painting.shortage.empty()) fact("Memory", painting.shortage);
   }
   fact("Device", state.options.device.info.name);
   ImGui::PopStyleVar();

@@ -45,7 +45,7 @@ struct ViewerState {
   LiveScene live;
   Painter painter;
 
-  Frame frame;  // Its texture is null before the first.
+  Painting painting;  // Its texture is null before the first.
   std::string render_error;
   std::optional<ObjectFacts> selection;
   std::optional<Notice> notice;

@@ -29,7 +29,7 @@ void Viewer::submit_view() {
 
 bool Viewer::is_current() {
   submit_view();
-  return !state_.live.loading() && state_.frame.texture && state_.frame.view_number == view_number_;
+  return !state_.live.loading() && state_.painting.texture && state_.painting.view_number == view_number_;
 }
 
 void Viewer::draw() {
@@ -45,7 +45,7 @@ double Viewer::seconds_to_sleep() const {
   if (state_.window.minimised()) return infinity;
   if (flying_ || state_.live.timeline().playing()) return 0.004;
   const bool painting = state_.render_error.empty() && state_.live.scene() &&
-                        (state_.frame.view_number != view_number_ || !state_.frame.finished);
+                        (state_.painting.view_number != view_number_ || !state_.painting.finished);
   return painting || state_.live.loading() || state_.saver.busy() || state_.notice || settle_at_ ? 0.1 : infinity;
 }
 
@@ -76,15 +76,15 @@ void Viewer::step() {
 
 void Viewer::take_news() {
   Painter::News news = state_.painter.take();
-  if (news.frame) {
-    state_.frame = std::move(*news.frame);
+  if (news.painting) {
+    state_.painting = std::move(*news.painting);
     state_.render_error.clear();
   }
-  if (news.frame || state_.saver.busy()) draws_due_ = std::max(draws_due_, 1);
+  if (news.painting || state_.saver.busy()) draws_due_ = std::max(draws_due_, 1);
   if (news.error) state_.render_error = *news.error;
   for (const ClickResult& click : news.clicks) take_click(click);
   std::vector<Notice> notices = state_.saver.take();
-  // A film or a slider brings the same warning again and again, with other numbers.
+  // An animation or a slider brings the same warning again and again, with other numbers.
   const int edition = state_.live.good().edition;
   if (news.warning && std::exchange(warned_edition_, edition) != edition) notices.push_back({*news.warning, true});
   for (const Notice& notice : notices) {

@@ -19,7 +19,7 @@ class Viewer {
   void step();
   /// Draws the window if anything has changed.
   void draw();
-  /// Whether the frame in hand shows all that has been asked for, at any quality.
+  /// Whether the painting in hand shows all that has been asked for, at any quality.
   bool is_current();
   /// Steps until the user closes the window.
   void run();

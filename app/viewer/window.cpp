@@ -123,7 +123,7 @@ std::vector<Event> Window::wait(double seconds) {
 
 void Window::wake() { glfwPostEmptyEvent(); }
 
-void Window::finish_frame() {
+void Window::finish_drawing() {
   glfwSwapBuffers(window_);
   glFinish();
 }

@@ -39,7 +39,7 @@ class Window {
   void hide();
   void resize(const glm::ivec2& size);
   void set_title(const std::string& title);
-  /// Whether `finish_frame` waits for the screen's refresh.
+  /// Whether `finish_drawing` waits for the screen's refresh.
   void set_vsync(bool on);
 
   glm::ivec2 size() const { return size_; }
@@ -57,7 +57,7 @@ class Window {
   /// From any thread.
   static void wake();
   /// Shows what has been drawn, and waits until OpenGL has done with its textures.
-  void finish_frame();
+  void finish_drawing();
 
   /// Gives the calling thread a second context, whose textures the window can draw, for as long as the result lives.
   std::shared_ptr<void> borrow_context() const;

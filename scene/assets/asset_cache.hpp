@@ -23,14 +23,14 @@ struct Asset {
 using AssetPtr = std::shared_ptr<const Asset>;
 
 /// Shares assets between the evaluations of a scene, on any threads. An asset stays for as long as a scene uses it,
-/// and then while it is among the last few megabytes loaded. So a film with a file for each frame does not pile them
-/// up.
+/// and then while it is among the last few megabytes loaded. So an animation with a file for each frame does not pile
+/// them up.
 class AssetCache {
  public:
   enum class Edits {
     /// A file that has changed is loaded again, as a viewer wants.
     Follow,
-    /// It stays as it was loaded, so that editing it does not change a film halfway.
+    /// It stays as it was loaded, so that editing it does not change an animation halfway.
     Ignore,
   };
 

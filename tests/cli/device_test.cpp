@@ -74,7 +74,7 @@ TEST_F(Devices, BeingLostAtAnyMomentIsAClearError) {
   expect_clean_failures("queue", out_of_resources, "the device was lost");
 }
 
-TEST_F(Devices, AFilmGoesOnFromWhereItsDeviceWasLost) {
+TEST_F(Devices, AnAnimationGoesOnFromWhereItsDeviceWasLost) {
   const std::string line = "isomarch render film.lua --samples 1 --skip-existing -o ";
   ASSERT_THAT(run(line + "a##.png", failing("queue", out_of_resources, 80)), Fails(1, "the device was lost"));
   EXPECT_THAT(outputs(), Not(IsEmpty()));

@@ -1,4 +1,4 @@
-// A film's frames are never deleted by another run, nor mixed with those of other work.
+// An animation's frames are never deleted by another run, nor mixed with those of other work.
 
 #include "tests/cli/program.hpp"
 
@@ -43,7 +43,7 @@ class OtherWork : public CommandTest {
     return process;
   }
 
-  void expect_a_fresh_film(const std::string& name) const {
+  void expect_a_fresh_video(const std::string& name) const {
     ASSERT_THAT(run(render + "-o fresh.gif"), Succeeds());
     EXPECT_TRUE(contents(name) == contents("fresh.gif"));
   }
@@ -51,7 +51,7 @@ class OtherWork : public CommandTest {
   const std::string render = "isomarch render data.lua --script-time 600 ";
 };
 
-TEST_F(OtherWork, APartOrAPreviewLeavesTheFilmItsFrames) {
+TEST_F(OtherWork, APartOrAPreviewLeavesTheVideoItsFrames) {
   for (const std::string other :
        {"--frames 0..2 --resume", "--frames 0..9", "--mode normal", "--keep-frames k##.png"}) {
     interrupt("-o a.gif", "a.gif.checkpoint/000004.png");
@@ -59,12 +59,12 @@ TEST_F(OtherWork, APartOrAPreviewLeavesTheFilmItsFrames) {
     EXPECT_THAT(outcome, Fails(0, other.starts_with("--keep") ? "Wrote" : "set aside as a.gif.checkpoint.set-aside"));
     EXPECT_THAT(run(render + "-o a.gif --skip-existing").err,
                 HasSubstr(other == "--frames 0..9" ? "Found 10 pictures done" : "Found 5 pictures done"));
-    expect_a_fresh_film("a.gif");
+    expect_a_fresh_video("a.gif");
     EXPECT_THAT(files(), Not(testing::Contains(HasSubstr("checkpoint"))));
   }
 }
 
-TEST_F(OtherWork, SkipExistingTakesNoShortVideoForTheFilm) {
+TEST_F(OtherWork, SkipExistingTakesNoShortVideoForTheWhole) {
   for (const std::string name : {"a.mp4", "a.webm", "a.gif"}) {
     const std::string line = render + "--skip-existing -o " + name;
     ASSERT_THAT(run(line + " --frames 0..18"), Succeeds());
@@ -85,7 +85,7 @@ TEST_F(OtherWork, FramesWhoseOwnFilesChangedAreRenderedAgain) {
     const Outcome resumed = run(render + options + " --resume");
     EXPECT_THAT(resumed, Fails(0, R"(was made before "3.json" changed)"));
     EXPECT_THAT(resumed.err, HasSubstr("Found 3 pictures done"));
-    expect_a_fresh_film("a.gif");
+    expect_a_fresh_video("a.gif");
   }
 }
 

@@ -88,19 +88,19 @@ TEST_F(Pictures, PartsThatDoNotBelongTogetherAreRefused) {
 TEST_F(Pictures, RegionsOfOtherWorkAreRefusedByName) {
   put("main.lua", "return require 'film'");
   put("other.lua", "return require 'film' -- edited");
-  const std::string film = contents("film.lua");
+  const std::string script = contents("film.lua");
   for (const std::string type : {"png", "exr"}) {
     const auto assemble_with = [&](const std::string& options) {
       EXPECT_THAT(run(fmt::format("isomarch render {} --region 1/2 -o b.{}", options, type)), Succeeds());
       return run(fmt::format("isomarch assemble a.{0} b.{0} -o all.{0}", type));
     };
-    put("film.lua", film);
+    put("film.lua", script);
     ASSERT_THAT(run("isomarch render main.lua --region 0/2 -o a." + type), Succeeds());
     EXPECT_THAT(assemble_with("main.lua -D background=#ff0000"), Fails(1, "-D background"));
     EXPECT_THAT(assemble_with("main.lua --time 0.5"), Fails(1, R"(--time is "0.5", not "0")"));
     EXPECT_THAT(assemble_with("main.lua --mode normal"), Fails(1, R"(--mode is "normal", not "draft")"));
     EXPECT_THAT(assemble_with("other.lua"), Fails(1, "the scene file differs"));
-    put("film.lua", film + " -- edited");
+    put("film.lua", script + " -- edited");
     EXPECT_THAT(assemble_with("main.lua"), Fails(1, R"(the file "film.lua" differs)"));
     EXPECT_FALSE(fs::exists("all." + type));
   }

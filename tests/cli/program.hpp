@@ -3,7 +3,7 @@
 // Runs the real program: $ISOMARCH, else the one that was built with these tests, else the one on the PATH.
 
 #include "app/render/picture.hpp"
-#include "tests/output/scratch.hpp"
+#include "tests/system/scratch.hpp"
 
 #include <sys/resource.h>
 

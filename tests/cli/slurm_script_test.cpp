@@ -61,10 +61,10 @@ TEST_F(SlurmScript, ChangedFilesAreNotMixedIn) {
   const std::string options = " --frames 0..3 --allow-read .";
   ASSERT_THAT(submit("2 scene/a.lua a.gif" + options, "render-step"), Succeeds());
 
-  const std::string film = contents("film.lua");
-  put("film.lua", film + " -- edited");
+  const std::string original = contents("film.lua");
+  put("film.lua", original + " -- edited");
   EXPECT_THAT(submit("2 scene/a.lua a.gif" + options), Fails(1, "other files"));
-  put("film.lua", film);
+  put("film.lua", original);
   put("scene/later.json", "0.5");
   ASSERT_THAT(submit("2 scene/a.lua a.gif" + options, "render-step assemble-step"), Succeeds());
   ASSERT_THAT(run("isomarch render scene/a.lua -o direct.gif" + options), Succeeds());

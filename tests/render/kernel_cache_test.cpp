@@ -1,6 +1,6 @@
 #include "app/device/kernel_cache.hpp"
 
-#include "tests/output/scratch.hpp"
+#include "tests/system/scratch.hpp"
 
 #include <fstream>
 #include <future>

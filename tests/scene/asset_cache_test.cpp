@@ -1,5 +1,5 @@
 #include "scene/assets/resolver.hpp"
-#include "tests/output/scratch.hpp"
+#include "tests/system/scratch.hpp"
 
 #include <thread>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "scene/assets/environment_image.hpp"
-#include "tests/output/scratch.hpp"
+#include "tests/system/scratch.hpp"
 
 namespace isomarch {
 

@@ -1,6 +1,6 @@
 #include "scene/document/printable.hpp"
-#include "tests/output/scratch.hpp"
 #include "tests/scene/script_support.hpp"
+#include "tests/system/scratch.hpp"
 
 #include <fmt/core.h>
 

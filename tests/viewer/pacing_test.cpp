@@ -17,7 +17,7 @@ TEST(Governor, AFastDeviceGivesUpNothing) {
 
 TEST(Governor, AMiddlingDeviceTracesPathsAtASmallerSize) {
   Governor governor;
-  governor.record(Mode::Path, full, 1.7 * Governor::frame_seconds);
+  governor.record(Mode::Path, full, 1.7 * Governor::painting_seconds);
   const RenderSettings settings = governor.moving_shot(wanted).settings;
   EXPECT_EQ(settings.mode, Mode::Path);
   EXPECT_EQ(settings.size, glm::ivec2(1440, 810));
@@ -27,7 +27,7 @@ TEST(Governor, ASlowDeviceMovesInDraftAtTheSizeThatItCanAfford) {
   Governor governor;
   EXPECT_EQ(governor.moving_shot(wanted).settings.mode, Mode::Draft) << "before anything is known";
   governor.record(Mode::Path, full, 2);
-  governor.record(Mode::Draft, full, 3.9 * Governor::frame_seconds);
+  governor.record(Mode::Draft, full, 3.9 * Governor::painting_seconds);
   const Shot shot = governor.moving_shot(wanted);
   EXPECT_TRUE(shot.settings.mode == Mode::Draft && shot.is_one_shot());
   EXPECT_EQ(shot.settings.size, glm::ivec2(960, 540));
@@ -65,7 +65,7 @@ TEST(Timeline, WithoutALoopStopsAtTheLastFrameAndThenStartsOver) {
   EXPECT_EQ(timeline.frame(), 1);
 }
 
-TEST(Timeline, ScrubbingPausesAndStaysWithinTheFilm) {
+TEST(Timeline, ScrubbingPausesAndStaysWithinTheAnimation) {
   Timeline timeline = playing_ten_frames();
   timeline.seek(99);
   timeline.advance(0.5);

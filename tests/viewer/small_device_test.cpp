@@ -23,14 +23,14 @@ TEST(Painter, DrawsAViewThatTheDeviceCannotHoldAtALowerResolution) {
   Painter::News news;
   ASSERT_TRUE(eventually([&] {
     news = painter.take();
-    return news.error || (news.frame && news.frame->finished);
+    return news.error || (news.painting && news.painting->finished);
   }));
   ASSERT_EQ(news.error, std::nullopt);
-  const Frame frame = news.frame.value_or(Frame());
-  EXPECT_EQ(frame.view_size, shot.settings.size);
-  EXPECT_THAT(frame.shortage, testing::HasSubstr("640×360"));
+  const Painting painting = news.painting.value_or(Painting());
+  EXPECT_EQ(painting.view_size, shot.settings.size);
+  EXPECT_THAT(painting.shortage, testing::HasSubstr("640×360"));
   shot.settings.size = {640, 360};
-  EXPECT_TRUE(frame.texture->read().pixels == headless(scene, shot).pixels);
+  EXPECT_TRUE(painting.texture->read().pixels == headless(scene, shot).pixels);
 }
 
 }  // namespace

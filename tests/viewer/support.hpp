@@ -2,7 +2,7 @@
 
 #include "app/system/clock.hpp"
 #include "app/system/whole_file.hpp"
-#include "tests/output/scratch.hpp"
+#include "tests/system/scratch.hpp"
 
 #include <thread>
 

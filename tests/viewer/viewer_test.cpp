@@ -39,14 +39,14 @@ class ViewerTest : public ScratchTest {
   }
 
   void settle() {
-    step_until([&] { return viewer->is_current() && viewer->state().frame.finished; });
+    step_until([&] { return viewer->is_current() && viewer->state().painting.finished; });
   }
 
   /// With the panel hidden.
   void resize(const glm::ivec2& size) {
     viewer->state().panel_shown = false;
     viewer->state().window.resize(size);
-    step_until([&] { return viewer->is_current() && viewer->state().frame.view_size == size; });
+    step_until([&] { return viewer->is_current() && viewer->state().painting.view_size == size; });
   }
 
   /// The pictures at several sizes, in turn, each of which must equal the headless one.
@@ -56,7 +56,7 @@ class ViewerTest : public ScratchTest {
     for (const glm::ivec2 size : {glm::ivec2(160, 120), {333, 97}, {1, 1}, {640, 361}, {160, 120}}) {
       resize(size);
       settle();
-      pictures.push_back(state.frame.texture->read());
+      pictures.push_back(state.painting.texture->read());
       EXPECT_TRUE(pictures.back().pixels == headless(state.live.scene(), state.shot()).pixels) << size.x;
     }
     return pictures;
@@ -66,17 +66,17 @@ class ViewerTest : public ScratchTest {
 };
 
 TEST_F(ViewerTest, ReadBackGivesTheHeadlessPictureAtEverySize) {
-  EXPECT_EQ(open(ball_scene(), false).frame.obstacle, "--no-interop was given");
+  EXPECT_EQ(open(ball_scene(), false).painting.obstacle, "--no-interop was given");
   pictures_while_resizing();
 }
 
 TEST_F(ViewerTest, ASharedTextureEqualsReadBackAtEverySize) {
   const std::string script = ball_scene("1", "'transparent'");
-  if (const std::string obstacle = open(script).frame.obstacle; !obstacle.empty()) {
+  if (const std::string obstacle = open(script).painting.obstacle; !obstacle.empty()) {
     GTEST_SKIP() << choose_device().name << " shares no texture: " << obstacle;
   }
   const std::vector<Picture> shared = pictures_while_resizing();
-  EXPECT_EQ(viewer->state().frame.obstacle, "");
+  EXPECT_EQ(viewer->state().painting.obstacle, "");
   open(script, false);
   EXPECT_TRUE(std::ranges::equal(shared, pictures_while_resizing(), {}, &Picture::pixels, &Picture::pixels));
 }
@@ -95,8 +95,8 @@ TEST_F(ViewerTest, PathRefinesToTheHeadlessPictureAndExposesItAnew) {
   for (const double stops : {0.0, 1.5}) {
     state.live.set_exposure(stops);
     settle();
-    EXPECT_EQ(state.frame.mode, Mode::Path);
-    EXPECT_TRUE(state.frame.texture->read().pixels == headless(state.live.scene(), state.shot()).pixels) << stops;
+    EXPECT_EQ(state.painting.mode, Mode::Path);
+    EXPECT_TRUE(state.painting.texture->read().pixels == headless(state.live.scene(), state.shot()).pixels) << stops;
   }
 }
 
@@ -127,7 +127,7 @@ TEST_F(ViewerTest, ADroppedFileOpensAndRendersAtItsOwnSize) {
   EXPECT_THAT(state.notice.value().text, testing::HasSubstr("photo.png"));
   EXPECT_EQ(state.scene_name(), "other.lua");
   const ScenePtr other = scene_from(ball_scene("0.5"));
-  EXPECT_TRUE(state.frame.texture->read().pixels == headless(other, shot_at(*other, {160, 120})).pixels);
+  EXPECT_TRUE(state.painting.texture->read().pixels == headless(other, shot_at(*other, {160, 120})).pixels);
 
   perform(action_for_character('r'), state);
   step_until([&] { return !state.saver.busy(); });

@@ -7,7 +7,7 @@
 
 namespace isomarch {
 
-struct ExposureOptions {
+struct TiledRenderOptions {
   /// The float layers to keep, `Color` first; none for 8-bit pixels.
   std::vector<Layer> layers{};
   /// For motion blur: the scene that each sample sees, through its own camera.
@@ -18,7 +18,7 @@ struct ExposureOptions {
 
 /// Renders a shot of any size onto a canvas, in tiles that bound the device's memory. The renderer must hold the
 /// scene, unless `scene_of_sample` gives it. The pixels do not depend on the tiles.
-class Exposure {
+class TiledRender {
  public:
   /// With the canvas, all that is needed to go on later.
   struct State {
@@ -27,7 +27,7 @@ class Exposure {
     double seconds = 0;
   };
 
-  Exposure(Renderer& renderer, const Shot& shot, ExposureOptions options = {});
+  TiledRender(Renderer& renderer, const Shot& shot, TiledRenderOptions options = {});
 
   /// Runs one launch.
   void advance();
@@ -37,7 +37,7 @@ class Exposure {
   /// Of the finished tiles; less than the shot's after a time limit.
   int fewest_samples() const { return fewest_samples_; }
 
-  /// Ends the exposure and reads what is left on the device. The renderer is free after that.
+  /// Ends the render and reads what is left on the device. The renderer is free after that.
   void develop();
   /// Develops if need be, and gives the picture so far.
   Canvas take_canvas();
@@ -63,7 +63,7 @@ class Exposure {
 
   Renderer& renderer_;
   Shot shot_;
-  ExposureOptions options_;
+  TiledRenderOptions options_;
   Canvas canvas_;
   glm::ivec2 tiles_;
   State state_;

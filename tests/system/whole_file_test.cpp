@@ -1,6 +1,6 @@
 #include "app/system/whole_file.hpp"
 
-#include "tests/output/scratch.hpp"
+#include "tests/system/scratch.hpp"
 
 #include <fcntl.h>
 #include <sys/stat.h>

@@ -1,5 +1,6 @@
-#include "app/formats/fingerprint.hpp"
+#include "app/jobs/fingerprint.hpp"
 
+#include "app/formats/picture_file.hpp"
 #include "scene/document/error.hpp"
 
 #include <fmt/format.h>
@@ -56,6 +57,14 @@ std::optional<Fingerprint> Fingerprint::from_text(const std::string& text) {
     }
   }
   return std::nullopt;
+}
+
+std::optional<Fingerprint> read_fingerprint(const std::filesystem::path& path) {
+  try {
+    return Fingerprint::from_text(read_picture_fingerprint(path));
+  } catch (const std::exception&) {
+    return std::nullopt;
+  }
 }
 
 std::string difference(const Fingerprint& theirs, const Fingerprint& ours) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <map>
 #include <optional>
 #include <string>
@@ -24,6 +25,9 @@ struct Fingerprint {
   /// Nothing if the text is damaged.
   static std::optional<Fingerprint> from_text(const std::string& text);
 };
+
+/// Of a picture's file. Nothing if it has none, as those of version 0.1.0 have not, or is no picture.
+std::optional<Fingerprint> read_fingerprint(const std::filesystem::path& path);
 
 /// How other work differs from `ours`, to follow its name: "was made with other settings: --mode is …". Empty if it
 /// does not. A file that only one of them read is no difference, since something else must have led to that.

@@ -1,7 +1,6 @@
-#include "app/formats/names.hpp"
 #include "app/formats/picture_file.hpp"
 #include "app/formats/png.hpp"
-#include "tests/output/scratch.hpp"
+#include "tests/system/scratch.hpp"
 
 #include <random>
 
@@ -35,21 +34,6 @@ TEST_F(Formats, PngSaysThatItIsSrgbBeforeItsPixels) {
   }
 }
 
-TEST_F(Formats, AFingerprintSurvivesWithAnyNames) {
-  const Fingerprint made{{{"-D a \"b\"", "c\nend\\"}}, {{"é.csv", "1"}}, {{"d/e f", "2"}}};
-  for (const std::string name : {"a.png", "a.exr"}) {
-    Canvas canvas({3, 4}, {{1, 1}, {2, 2}}, name == "a.exr" ? std::vector{Layer::Color} : std::vector<Layer>());
-    write_picture(canvas, name);
-    EXPECT_FALSE(read_fingerprint(name));
-    canvas.fingerprint = made.to_text();
-    write_picture(canvas, name);
-    const Fingerprint found = read_fingerprint(name).value();
-    EXPECT_EQ(std::tie(found.fields, found.files, found.frame_files),
-              std::tie(made.fields, made.files, made.frame_files));
-    EXPECT_TRUE(read_picture(name).region() == canvas.region());
-  }
-}
-
 TEST_F(Formats, ARegionKeepsItsPlace) {
   const Region region{{7, 20}, {5, 3}};
   write_picture(Canvas({30, 40}, region), "a.png");
@@ -66,14 +50,6 @@ TEST_F(Formats, ColourTooBrightForHalfFloatsStaysFinite) {
   Canvas canvas({1, 1}, {{0, 0}, {1, 1}}, {Layer::Color});
   canvas.paste(image, Layer::Color, {0, 0}, canvas.region());
   EXPECT_THAT(std::span(reinterpret_cast<std::uint16_t*>(canvas.bytes().data()), 4)[0], 0x7BFF);
-}
-
-TEST(Names, TheLastRunOfHashesInTheFileNameIsTheNumber) {
-  EXPECT_EQ(numbered("f####.png", 7), "f0007.png");
-  EXPECT_EQ(numbered("##.png", 123), "123.png");
-  EXPECT_EQ(numbered("c#/take#2-###.exr", 45), "c#/take#2-045.exr");
-  EXPECT_EQ(numbered("c#/still.png", 1), "c#/still.png");
-  EXPECT_EQ(partial_name("out/a.b.PNG"), "out/a.b.partial.PNG");
 }
 
 }  // namespace

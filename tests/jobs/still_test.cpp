@@ -1,7 +1,7 @@
 #include "app/jobs/still.hpp"
 
 #include "app/formats/png.hpp"
-#include "tests/output/scratch.hpp"
+#include "tests/system/scratch.hpp"
 
 namespace isomarch {
 namespace {

@@ -1,4 +1,4 @@
-#include "app/jobs/exposure.hpp"
+#include "app/jobs/tiled_render.hpp"
 
 #include <gtest/gtest.h>
 
@@ -11,10 +11,10 @@ TEST(StillsOnASmallDevice, HaveTheSamePixelsFromSmallerTilesAndBatches) {
   const auto render = [&](const DeviceInfo& info, bool in_one_tile) {
     Renderer renderer{Device(info)};
     renderer.set_scene(scene);
-    Exposure exposure(renderer, Shot::of(*scene));
-    EXPECT_EQ(exposure.tiles() == glm::ivec2(1), in_one_tile);
-    while (!exposure.finished()) exposure.advance();
-    return exposure.take_canvas().picture().pixels;
+    TiledRender tiled(renderer, Shot::of(*scene));
+    EXPECT_EQ(tiled.tiles() == glm::ivec2(1), in_one_tile);
+    while (!tiled.finished()) tiled.advance();
+    return tiled.take_canvas().picture().pixels;
   };
   const DeviceInfo usual = choose_device();
   DeviceInfo small_buffers = usual;

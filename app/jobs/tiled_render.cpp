@@ -1,4 +1,4 @@
-#include "app/jobs/exposure.hpp"
+#include "app/jobs/tiled_render.hpp"
 
 #include "app/system/clock.hpp"
 
@@ -34,7 +34,7 @@ glm::ivec2 tile_grid(const Shot& shot, const DeviceInfo& device) {
 
 }  // namespace
 
-Exposure::Exposure(Renderer& renderer, const Shot& shot, ExposureOptions options)
+TiledRender::TiledRender(Renderer& renderer, const Shot& shot, TiledRenderOptions options)
     : renderer_(renderer),
       shot_(shot),
       options_(std::move(options)),
@@ -44,27 +44,27 @@ Exposure::Exposure(Renderer& renderer, const Shot& shot, ExposureOptions options
   shot_.keeps_floats = !options_.layers.empty();
 }
 
-Region Exposure::tile_region(int tile) const {
+Region TiledRender::tile_region(int tile) const {
   return grid_cell(canvas_.region(), tiles_, {tile % tiles_.x, tile / tiles_.x});
 }
 
-Shot Exposure::tile_shot() const {
+Shot TiledRender::tile_shot() const {
   Shot shot = shot_;
   shot.region = with_apron(tile_region(state_.tile), shot_);
   return shot;
 }
 
-void Exposure::show_scene_of(int sample) {
+void TiledRender::show_scene_of(int sample) {
   renderer_.set_scene(options_.scene_of_sample(sample));
   shot_.camera = renderer_.scene()->camera(shot_.settings.aspect());
 }
 
-void Exposure::keep_sampling(int sample) {
+void TiledRender::keep_sampling(int sample) {
   show_scene_of(sample);
   renderer_.keep_sampling(shot_.camera);
 }
 
-void Exposure::begin_tile() {
+void TiledRender::begin_tile() {
   if (options_.scene_of_sample) show_scene_of(0);
   renderer_.begin(tile_shot());
   if (options_.scene_of_sample && state_.progress.samples > 0) keep_sampling(state_.progress.samples);
@@ -73,9 +73,9 @@ void Exposure::begin_tile() {
   tile_deadline_ = state_.seconds + (options_.time_limit - state_.seconds) / tiles_left;
 }
 
-bool Exposure::is_out_of_time() const { return state_.seconds >= tile_deadline_ && state_.progress.rows_ahead == 0; }
+bool TiledRender::is_out_of_time() const { return state_.seconds >= tile_deadline_ && state_.progress.rows_ahead == 0; }
 
-void Exposure::advance() {
+void TiledRender::advance() {
   const bool continues = tile_begun_;
   if (!tile_begun_) begin_tile();  // Compiling kernels does not count as sampling.
   const Clock::time_point start = Clock::now();
@@ -94,41 +94,41 @@ void Exposure::advance() {
   tile_begun_ = false;
 }
 
-void Exposure::paste_tile() {
+void TiledRender::paste_tile() {
   const glm::ivec2 origin = tile_shot().region.origin;
   const Region tile = tile_region(state_.tile);
   if (options_.layers.empty()) canvas_.paste(renderer_.read_picture(), origin, tile);
   for (const Layer layer : options_.layers) canvas_.paste(renderer_.read_layer(layer), layer, origin, tile);
 }
 
-double Exposure::fraction() const {
+double TiledRender::fraction() const {
   if (finished()) return 1;
   const double samples = state_.progress.samples + 1.0 * state_.progress.rows_ahead / tile_shot().region.size.y;
   const double of_samples = (state_.tile + samples / shot_.settings.sample_count()) / (tiles_.x * tiles_.y);
   return std::clamp(state_.seconds / options_.time_limit, of_samples, 1.0);
 }
 
-void Exposure::develop() {
+void TiledRender::develop() {
   if (std::exchange(tile_begun_, false)) paste_tile();
 }
 
-Canvas Exposure::take_canvas() {
+Canvas TiledRender::take_canvas() {
   develop();
   return std::move(canvas_);
 }
 
-std::span<char> Exposure::canvas_before(int tile) {
+std::span<char> TiledRender::canvas_before(int tile) {
   if (tile <= 0 || tile >= tiles_.x * tiles_.y) return {};
   const Region last = tile_region(tile - 1);
   const size_t rows = last.origin.y + last.size.y - canvas_.region().origin.y;
   return canvas_.bytes().first(rows * canvas_.region().size.x * canvas_.pixel_bytes());
 }
 
-std::vector<std::byte> Exposure::save_film() const {
+std::vector<std::byte> TiledRender::save_film() const {
   return state().progress == Progress{} ? std::vector<std::byte>() : renderer_.save_film();
 }
 
-void Exposure::restore(const State& state, std::span<const std::byte> film) {
+void TiledRender::restore(const State& state, std::span<const std::byte> film) {
   state_ = state;
   if (film.empty()) return;
   begin_tile();

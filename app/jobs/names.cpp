@@ -1,4 +1,4 @@
-#include "app/formats/names.hpp"
+#include "app/jobs/names.hpp"
 
 #include <fmt/core.h>
 

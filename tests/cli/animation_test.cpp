@@ -8,7 +8,7 @@
 namespace isomarch {
 namespace {
 
-using Films = CommandTest;
+using Animations = CommandTest;
 
 /// Of the red channel, or of alpha, in pixels from the left edge.
 double centre_of_mass(const Picture& picture, int channel = 0) {
@@ -23,7 +23,7 @@ double centre_of_mass(const Picture& picture, int channel = 0) {
 
 double ball_column(double frame) { return 16 + 3.2 * frame; }
 
-TEST_F(Films, FramesFollowTheClockAndShardsEqualTheWhole) {
+TEST_F(Animations, FramesFollowTheClockAndShardsEqualTheWhole) {
   for (const char* folder : {"whole", "shards"}) fs::create_directory(folder);
   ASSERT_THAT(run("isomarch render film.lua -o whole/f###.png"), Succeeds());
   ASSERT_THAT(run("isomarch render film.lua -o shards/f###.png --frames 3..9 --shard 1/3"), Succeeds());
@@ -42,7 +42,7 @@ TEST_F(Films, FramesFollowTheClockAndShardsEqualTheWhole) {
   EXPECT_EQ(largest_difference(load_png("still.png"), load_png("whole/f007.png")), 0);
 }
 
-TEST_F(Films, AnAutomaticCameraStandsStillInEveryShard) {
+TEST_F(Animations, AnAutomaticCameraStandsStillInEveryShard) {
   put("drift.lua", "return { animation = { duration = 1 }, objects = { sphere { position = { 3 * time, 0, 0 } } } }");
   ASSERT_THAT(
       run("isomarch render drift.lua --mode draft --size 64x32 --transparent -o f#.png --frames 0..9 --shard 9/10"),
@@ -50,7 +50,7 @@ TEST_F(Films, AnAutomaticCameraStandsStillInEveryShard) {
   EXPECT_GT(centre_of_mass(load_png("f9.png"), 3), 36);
 }
 
-TEST_F(Films, SkipExistingRendersOnlyWhatIsMissing) {
+TEST_F(Animations, SkipExistingRendersOnlyWhatIsMissing) {
   put("f1.png", "kept");
   put("f2.png", "");
   ASSERT_THAT(run("isomarch render film.lua -o f#.png --frames 0..2 --skip-existing"), Succeeds());
@@ -60,7 +60,7 @@ TEST_F(Films, SkipExistingRendersOnlyWhatIsMissing) {
   }
 }
 
-TEST_F(Films, AnOpenShutterSmearsTheBallEvenlyOverTheFramesTime) {
+TEST_F(Animations, AnOpenShutterSmearsTheBallEvenlyOverTheFramesTime) {
   for (const std::string mode : {"draft", "path"}) {
     const std::string line = "isomarch render film.lua --transparent --frames 5 --samples 64 --mode " + mode;
     ASSERT_THAT(run(line + " -o sharp.png"), Succeeds());
@@ -73,13 +73,13 @@ TEST_F(Films, AnOpenShutterSmearsTheBallEvenlyOverTheFramesTime) {
   }
 }
 
-TEST_F(Films, AScriptThatFailsLaterKeepsTheEarlierFrames) {
+TEST_F(Animations, AScriptThatFailsLaterKeepsTheEarlierFrames) {
   put("late.lua", "assert(time < 0.1, 'too late')\n" + contents("film.lua"));
   EXPECT_THAT(run("isomarch render late.lua -o f#.png"), Fails(1, "at time 0.1: late.lua:1"));
   EXPECT_THAT(outputs(), ElementsAre("f0.png", "f1.png"));
 }
 
-TEST_F(Films, AMissingOrFailingEncoderIsAClearErrorAndKeepsTheEarlierVideo) {
+TEST_F(Animations, AMissingOrFailingEncoderIsAClearErrorAndKeepsTheEarlierVideo) {
   put("a.mp4", "earlier");
   fs::create_directory("bin");
   const Surroundings own_path{{{"PATH", fs::absolute("bin").string() + ":/nonexistent"}}};
