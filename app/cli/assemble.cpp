@@ -1,7 +1,7 @@
 #include "app/cli/commands.hpp"
 #include "app/formats/picture_file.hpp"
 #include "app/jobs/assembly.hpp"
-#include "scene/assets/text_file.hpp"
+#include "scene/document/text.hpp"
 
 #include <fmt/core.h>
 

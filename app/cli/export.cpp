@@ -1,7 +1,7 @@
 #include "app/cli/commands.hpp"
 #include "app/system/whole_file.hpp"
-#include "scene/assets/text_file.hpp"
 #include "scene/document/schema.hpp"
+#include "scene/document/text.hpp"
 #include "scene/write/json_writer.hpp"
 
 #include <fmt/core.h>

@@ -6,8 +6,8 @@
 #include "app/jobs/names.hpp"
 #include "app/jobs/scene_feed.hpp"
 #include "app/system/environment.hpp"
-#include "scene/assets/text_file.hpp"
 #include "scene/document/schema.hpp"
+#include "scene/document/text.hpp"
 
 #include <fmt/core.h>
 

@@ -1,8 +1,8 @@
 #include "app/device/device.hpp"
 
 #include "app/device/pocl.hpp"
-#include "scene/assets/text_file.hpp"
 #include "scene/document/error.hpp"
+#include "scene/document/text.hpp"
 
 #include <fmt/core.h>
 

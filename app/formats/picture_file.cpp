@@ -2,7 +2,7 @@
 
 #include "app/formats/exr.hpp"
 #include "app/formats/png.hpp"
-#include "scene/assets/text_file.hpp"
+#include "scene/document/text.hpp"
 
 #include <fmt/core.h>
 

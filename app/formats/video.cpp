@@ -1,6 +1,6 @@
 #include "app/formats/video.hpp"
 
-#include "scene/assets/text_file.hpp"
+#include "scene/document/text.hpp"
 
 #include <fmt/core.h>
 

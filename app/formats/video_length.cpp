@@ -1,7 +1,7 @@
 #include "app/formats/video_length.hpp"
 
 #include "app/system/child_process.hpp"
-#include "scene/assets/text_file.hpp"
+#include "scene/document/text.hpp"
 
 #include <fmt/core.h>
 

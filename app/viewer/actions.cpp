@@ -1,8 +1,8 @@
 #include "app/viewer/actions.hpp"
 
 #include "app/viewer/navigation.hpp"
-#include "scene/assets/text_file.hpp"
 #include "scene/document/axes.hpp"
+#include "scene/document/text.hpp"
 
 #include <GLFW/glfw3.h>
 

@@ -1,6 +1,6 @@
 #include "app/viewer/state.hpp"
 
-#include "scene/assets/text_file.hpp"
+#include "scene/document/text.hpp"
 
 #include <GLFW/glfw3.h>
 

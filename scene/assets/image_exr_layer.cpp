@@ -1,7 +1,7 @@
 #include "scene/assets/image_exr_layer.hpp"
 
-#include "scene/assets/text_file.hpp"
 #include "scene/document/error.hpp"
+#include "scene/document/text.hpp"
 
 #include <ImfChannelList.h>
 #include <ImfHeader.h>

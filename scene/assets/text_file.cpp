@@ -32,11 +32,4 @@ std::string read_text_file(const std::filesystem::path& path) {
   return text;
 }
 
-std::string lower_case(std::string text) {
-  std::ranges::transform(text, text.begin(), [](unsigned char c) { return std::tolower(c); });
-  return text;
-}
-
-std::string extension_of(const std::filesystem::path& path) { return lower_case(path.extension().string()); }
-
 }  // namespace isomarch

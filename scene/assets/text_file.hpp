@@ -8,10 +8,4 @@ namespace isomarch {
 /// The text of a UTF-8 file without its byte-order mark. Throws a SceneError if it is missing, too large or no text.
 std::string read_text_file(const std::filesystem::path& path);
 
-/// For ASCII letters.
-std::string lower_case(std::string text);
-
-/// In lower case, with the dot.
-std::string extension_of(const std::filesystem::path& path);
-
 }  // namespace isomarch

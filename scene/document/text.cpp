@@ -20,4 +20,11 @@ std::optional<double> parse_number(std::string_view text) {
   return number;
 }
 
+std::string lower_case(std::string text) {
+  std::ranges::transform(text, text.begin(), [](unsigned char c) { return std::tolower(c); });
+  return text;
+}
+
+std::string extension_of(const std::filesystem::path& path) { return lower_case(path.extension().string()); }
+
 }  // namespace isomarch

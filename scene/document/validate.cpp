@@ -1,7 +1,7 @@
 #include "scene/document/validate.hpp"
 
-#include "scene/assets/text_file.hpp"
 #include "scene/document/placement.hpp"
+#include "scene/document/text.hpp"
 
 #include <fmt/core.h>
 

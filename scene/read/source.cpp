@@ -4,6 +4,7 @@
 #include "scene/assets/resolver.hpp"
 #include "scene/assets/text_file.hpp"
 #include "scene/document/deep_stack.hpp"
+#include "scene/document/text.hpp"
 #include "scene/document/validate.hpp"
 #include "scene/read/json_reader.hpp"
 #include "scene/read/lua/reader.hpp"

@@ -1,7 +1,7 @@
 // The only files that a script can reach: those that the resolver allows, for reading.
 
 #include "scene/assets/resolver.hpp"
-#include "scene/assets/text_file.hpp"
+#include "scene/document/text.hpp"
 #include "scene/document/validate.hpp"
 #include "scene/read/csv_reader.hpp"
 #include "scene/read/json_reader.hpp"

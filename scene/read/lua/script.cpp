@@ -21,7 +21,6 @@ struct Script::Birth {
 namespace {
 
 constexpr int instructions_between_checks = 200;
-constexpr size_t allocation_overhead = 16;
 
 /// Calls count too, since native functions can call one another without an instruction between.
 constexpr int hook_events = LUA_MASKCOUNT | LUA_MASKCALL;
@@ -55,28 +54,6 @@ std::string explained(std::string_view cause) {
   return fmt::format("{}{}", cause,
                      byte > 127 ? "; that is not ASCII, and may be a no-break space or a curly quote" : "");
 }
-
-/// Leaves out tables, which count themselves.
-size_t weight(const Value& value) {
-  if (value.is_text()) return value.text().size();
-  if (!value.is_list() || value.is_triple()) return 0;
-  size_t bytes = 4 * allocation_overhead + value.items().capacity() * sizeof(Value);
-  for (const Value& item : value.items()) bytes += weight(item);
-  return bytes;
-}
-
-struct CountedTable : Table {
-  CountedTable(std::vector<Member> given, Place where, std::shared_ptr<std::atomic<size_t>> counter)
-      : Table(std::move(given), std::move(where)), total(std::move(counter)) {
-    bytes += members.capacity() * sizeof(Member);
-    for (const Member& member : members) bytes += member.key.size() + weight(member.value);
-    *total += bytes;
-  }
-  ~CountedTable() { *total -= bytes; }
-
-  std::shared_ptr<std::atomic<size_t>> total;
-  size_t bytes = sizeof(CountedTable) + 3 * allocation_overhead;
-};
 
 }  // namespace
 
@@ -168,14 +145,14 @@ void Script::weigh(lua_State* state, size_t bytes) {
 }
 
 TablePtr Script::keep(lua_State* state, std::vector<Member> members, Place place) {
-  const auto table = std::make_shared<CountedTable>(std::move(members), std::move(place), budget.table_bytes);
+  const auto [table, bytes] = table_memory_.make(std::move(members), std::move(place));
   // Lua paces its collector by its own memory, in which a large shape looks small.
   if (*budget.table_bytes > collect_at_ + options.limits.bytes / 8) {
     lua_gc(state, LUA_GCCOLLECT);
     collect_at_ = *budget.table_bytes;
   }
   need(state, 0);
-  tick(state, table->bytes / 64);
+  tick(state, bytes / 64);
   return table;
 }
 

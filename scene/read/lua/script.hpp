@@ -4,6 +4,7 @@
 
 #include "scene/read/lua/budget.hpp"
 #include "scene/read/lua/csv_rows.hpp"
+#include "scene/read/lua/table_memory.hpp"
 
 #include <lauxlib.h>
 #include <lua.h>
@@ -75,6 +76,7 @@ class Script {
   SceneError raised_error() const;
   [[noreturn]] void report_failure();
 
+  TableMemory table_memory_{budget.table_bytes};
   std::vector<File> files_;
   lua_State* main_ = nullptr;
   /// The script runs as a coroutine, because one that fails keeps its stack, which names the line.
