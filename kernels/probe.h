@@ -14,6 +14,10 @@ enum {
   FIELD_FRACTAL,    // An estimate of the distance. In place of a gradient, x holds the orbit trap, from 0 to 1.
 };
 
+FUNCTION float4 make_probe(float3 gradient, float value) { return with_w(gradient, value); }
+FUNCTION float3 probe_gradient(float4 probe) { return xyz(probe); }
+FUNCTION float probe_value(float4 probe) { return probe.w; }
+
 FUNCTION float4 probe_point(float3 p) {
   const float squared = dot(p, p) + SLIVER;
   const float inverse = rsqrt(squared);

@@ -26,7 +26,23 @@ constexpr uint mask_capacity = 512;
 size_t cell_count(const Grid& grid) { return size_t{grid.size_x} * grid.size_y * grid.size_z; }
 size_t cube_count(const Level& level) { return size_t{level.size_x} * level.size_y * level.size_z; }
 
-/// Cubic cells. Crossing a cell costs about as much as evaluating a shape, so there are not many more than shapes need.
+/// A grid of no cells, so that all space is its `outer` cell.
+Grid no_grid(uint outer) {
+  Grid grid{};
+  grid.first_cell = make_cube(float3(0), 1);
+  grid.outer = outer;
+  return grid;
+}
+
+/// Where hundreds of surfaces lie on top of each other, cells could be split for as long as there is memory. A surface
+/// passes through about 4² of a cell's children, each of which may need as long a tape.
+bool is_worth_splitting(double node_words, const Tape& tape) {
+  return 16 * node_words < 0x1p25 + 512.0 * static_cast<double>(tape.words.size());
+}
+
+}  // namespace
+
+// Cubic cells. Crossing a cell costs about as much as evaluating a shape, so there are not many more than shapes need.
 Grid shape_grid(const Tape& tape) {
   const Box& box = tape.grid;
   const size_t words = tape.words.size();
@@ -41,34 +57,26 @@ Grid shape_grid(const Tape& tape) {
   const Vec3 corner = box.centre() - counts() * side / 2.0;
   const glm::uvec3 size(counts());
   const double margin = 0x1p-19 * largest(counts()) + 0x1p-20 * magnitude / side;
-  return {float4(corner, side), size.x, size.y, size.z, 0, 0, 0, static_cast<float>(margin), 0};
+  return {make_cube(corner, static_cast<float>(side)), size.x, size.y, size.z, 0, 0, 0, static_cast<float>(margin), 0};
 }
-
-/// Where hundreds of surfaces lie on top of each other, cells could be split for as long as there is memory. A surface
-/// passes through about 4² of a cell's children, each of which may need as long a tape.
-bool is_worth_splitting(double node_words, const Tape& tape) {
-  return 16 * node_words < 0x1p25 + 512.0 * static_cast<double>(tape.words.size());
-}
-
-}  // namespace
 
 double Cells::Plan::words_in(const Level& level) const {
   const auto whole_tapes = static_cast<double>(cube_count(level) * tape->words.size());
-  return level.spans == 0 ? whole_tapes : std::min(tape->words_in_cubes(level.side * grid.corner.w), whole_tapes);
+  return level.spans == 0 ? whole_tapes : std::min(tape->words_in_cubes(level.side * cube_side(grid.first_cell)), whole_tapes);
 }
 
-Cells::Plan Cells::plan(const Tape& tape, unsigned& pool_words) const {
+Cells::Plan Cells::plan(const Tape& tape, double band, unsigned& pool_words) const {
   const auto take = [&](size_t words) { return std::exchange(pool_words, pool_words + words); };
   Plan plan{.tape = &tape};
   plan.root = {take(tape.words.size()), static_cast<uint>(tape.words.size())};
   if (!options_.prune || tape.grid.empty()) {
-    plan.grid.corner.w = 1;
-    plan.grid.outer = tape.words.empty() ? 0 : plan.root.start << 1;
+    plan.grid = no_grid(cell_of_tape(tape.words.empty() ? 0 : plan.root.start));
     return plan;
   }
   plan.grid = shape_grid(tape);
   plan.outer = take(tape.outer.size());
-  plan.grid.outer = tape.outer.empty() ? 0 : plan.outer << 1;
+  plan.grid.outer = cell_of_tape(tape.outer.empty() ? 0 : plan.outer);
+  plan.grid.band = static_cast<float>(band);
   plan.grid.cells = 2 * take(cell_count(plan.grid) / 2);
   plan.grid.skips = take(cell_count(plan.grid));
 
@@ -108,16 +116,15 @@ void Cells::load_kernels(const Features& features, Programs& programs) {
 
 void Cells::build(const Geometry& geometry, Programs& programs) {
   records_.upload(device_, geometry.records);
-  unsigned fixed_words = 1;  // Offset 0 means none.
+  unsigned fixed_words = FIRST_POOL_WORD;
+  const double band = geometry.viewpoint.band;
   std::vector<Plan> plans;
   for (size_t level = 0; level <= geometry.within_glass.size(); ++level) {
     const Tape* tape = level == 0 ? &geometry.tape : &geometry.within_glass[level - 1];
-    plans.push_back(plan(*tape, fixed_words));
+    plans.push_back(plan(*tape, band, fixed_words));
     // Without surroundings of its own, or without pruning, what lies outside the grid is one tape.
-    Plan outside;
-    outside.grid.corner.w = 1;
-    outside.grid.outer = plans.back().grid.outer;
-    plans.push_back(tape->surroundings.empty() || !options_.prune ? outside : plan(tape->surroundings[0], fixed_words));
+    const Plan outside{.grid = no_grid(plans.back().grid.outer)};
+    plans.push_back(tape->surroundings.empty() || !options_.prune ? outside : plan(tape->surroundings[0], band, fixed_words));
   }
   std::vector<Grid> grids;
   size_t cells = 0;

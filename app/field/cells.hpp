@@ -5,6 +5,7 @@
 
 #include <array>
 #include <functional>
+#include <tuple>
 
 namespace isomarch {
 
@@ -24,6 +25,9 @@ struct BuildAbandoned : SceneError {
   BuildAbandoned() : SceneError({}, "building its cells was cancelled") {}
 };
 
+/// The size and place of the grid over a tape's bounded shapes.
+device::Grid shape_grid(const Tape& tape);
+
 /// A scene's objects on the device: its records, and the cells that the device builds over them.
 class Cells {
  public:
@@ -34,6 +38,8 @@ class Cells {
   void watch(BuildWatcher watcher) { watcher_ = std::move(watcher); }
   /// Sets the three arguments from `first` on: records, pool and grids.
   void bind(cl::Kernel& kernel, cl_uint first) const;
+  /// What a kernel that reads the cells takes: records, pool and grids.
+  auto buffers() const { return std::tie(records_.get(), pool_.get(), grids_.get()); }
   size_t bytes() const;
   /// What the last build took on the device's clock.
   double build_milliseconds() const { return build_milliseconds_; }
@@ -51,7 +57,7 @@ class Cells {
     double words_in(const device::Level& level) const;
   };
 
-  Plan plan(const Tape& tape, unsigned& pool_words) const;
+  Plan plan(const Tape& tape, double band, unsigned& pool_words) const;
   void load_kernels(const Features& features, Programs& programs);
   /// Returns what it wanted of the pool and of the nodes.
   device::Allotment fill(const std::vector<Plan>& plans, device::Allotment allotment);

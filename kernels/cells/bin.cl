@@ -7,9 +7,9 @@
 
 /// Four bits for each axis: the layers of children that a box meets.
 FUNCTION uint layers_met(GLOBAL const float4* record, Grid grid, float3 corner, float child_side) {
-  const float per_cell = 1.0f / grid.corner.w;
-  const float3 low = ((record[ROW_LOW].xyz - grid.corner.xyz) * per_cell - 2.0f * grid.margin - corner) / child_side;
-  const float3 high = ((record[ROW_HIGH].xyz - grid.corner.xyz) * per_cell + 2.0f * grid.margin - corner) / child_side;
+  const float per_cell = 1.0f / cube_side(grid.first_cell);
+  const float3 low = ((record[ROW_LOW].xyz - cube_corner(grid.first_cell)) * per_cell - 2.0f * grid.margin - corner) / child_side;
+  const float3 high = ((record[ROW_HIGH].xyz - cube_corner(grid.first_cell)) * per_cell + 2.0f * grid.margin - corner) / child_side;
   const int3 first = convert_int3(clamp(low, 0.0f, 4.0f));
   const int3 end = convert_int3(clamp(high + 1.0f, 0.0f, 4.0f));
   const int3 layers = ((int3)(15) << first) & ~((int3)(15) << end) & 15;

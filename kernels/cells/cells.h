@@ -1,8 +1,9 @@
 // The layout of the cells. Everything lies in the *pool*, one buffer of two-integer words, and points by offsets.
 //
-// A flat grid covers the bounded shapes. Each cell is one integer: 0 if no surface passes through it, else an offset
-// shifted left by one. With CELL_BRANCH set it points to 4³ more cells, else to a tape that holds only the words that
-// matter there. For each octant of directions there is also a grid of *skips*, one byte a cell: the side of the
+// A flat grid covers the bounded shapes. Each cell is one integer. It is *empty*, CELL_OUTSIDE or CELL_INSIDE, if the
+// field stays farther from zero there than the *band*, which is 0 for pictures. Else it is an offset shifted left by
+// one: with CELL_BRANCH set that of 4³ more cells, else of a tape that holds only the words that matter there.
+// For each octant of directions there is also a grid of *skips*, one byte a cell: the side of the
 // largest cube of empty cells that starts there.
 //
 // Grids come in pairs. With SCENE_SURROUNDINGS, the second covers what lies outside the first. Further pairs hold the
@@ -16,20 +17,33 @@ BEGIN_PORTABLE
 
 enum {
   CELL_BRANCH = 1,
+  /// The empty cells are those of the offsets 0 and 1, so that one comparison finds both.
+  CELL_OUTSIDE = 0 << 1,
+  CELL_INSIDE = 1 << 1,
+  FIRST_POOL_WORD = 2,
   /// The children of a node, and so the work-items in a group of the kernels that build cells.
   CHILDREN = 64,
   LONGEST_SKIP = 8,
 };
 
+FUNCTION bool cell_is_empty(uint cell) { return cell <= CELL_INSIDE; }
+FUNCTION uint cell_of_tape(uint offset) { return offset << 1; }
+FUNCTION uint cell_tape(uint cell) { return cell >> 1; }
+
+/// A cube as one row, which is one load.
+FUNCTION float4 make_cube(float3 corner, float side) { return with_w(corner, side); }
+FUNCTION float3 cube_corner(float4 cube) { return xyz(cube); }
+FUNCTION float cube_side(float4 cube) { return cube.w; }
+
 typedef struct {
-  float4 corner;                // w: the side of a cell
+  float4 first_cell;            // A cube.
   uint size_x, size_y, size_z;  // In cells: multiples of 4, or 0.
   uint outer;                   // The cell for all space outside the grid.
   uint cells;                   // Offset in integers.
   uint skips;                   // Offset in words.
   /// How far, in cells, rounding may put a ray outside the cell that it is thought to be in.
   float margin;
-  float padding;
+  float band;
 } Grid;
 
 /// A stretch of the pool that holds a tape.
@@ -53,7 +67,7 @@ typedef struct {
 
 /// A cell that is to be split.
 typedef struct {
-  float4 corner;  // In cells; w: its side
+  float4 cube;  // In cells.
   Span tape;
   uint slot;  // Offset of its integer.
   uint padding;

@@ -136,13 +136,14 @@ FUNCTION void join_interval(Chain* chain, Interval operand, Records record, uint
 }
 
 typedef struct {
-  bool has_surface;
+  bool needs_tape;  // The field may come within the band of zero.
+  bool inside;      // It stays below that.
   uint met;      // Words whose boxes meet the cube.
   uint2 lone;    // The only word that matters, or (0, 0).
   float finest;  // The smallest box among them.
 } Verdict;
 
-FUNCTION Verdict judge_words(Records records, Tape tape, uint length, Cube cube, Mask mask) {
+FUNCTION Verdict judge_words(Records records, Tape tape, uint length, Cube cube, float band, Mask mask) {
   const float radius = 1.7321f * cube.half_side;
   Chain chain = empty_chain(0);
   Chain stack[SCENE_GROUP_DEPTH];
@@ -154,7 +155,7 @@ FUNCTION Verdict judge_words(Records records, Tape tape, uint length, Cube cube,
   bool swapped = false;
   bool only_unions = true;
   float widest_joint = HARD_JOINT;
-  Verdict verdict = {false, 0, (uint2)(0), FAR};
+  Verdict verdict = {false, false, 0, (uint2)(0), FAR};
   for (uint i = 0; i < length; ++i) {
     const uint2 word = tape[i];
     const Records record = word_record(records, word);
@@ -205,7 +206,8 @@ FUNCTION Verdict judge_words(Records records, Tape tape, uint length, Cube cube,
     } else if (lost_at < 0 && (is_formula(kind) || is_displace(kind))) {
       const float4 jet = evaluate_word(records, record, local_segment(record, flags, ball), radius, 0.25f * radius);
       operand = clamp(jet_range(jet.xyz, radius) + vec2(-jet.w, jet.w), -0.5f * FAR, 0.5f * FAR);
-    } else if (lost_at < 0) {
+    } else if (lost_at < 0 && !(band > 0.0f && has_field(kind, FIELD_FRACTAL))) {
+      // A fractal's estimate tells a ray how far it may go, but its values jump, and have no bound on their slope.
       operand = shape_interval(record, kind, flags, ball, radius, cube, warps > 0);
     }
     if (is_displace(kind)) {
@@ -220,8 +222,9 @@ FUNCTION Verdict judge_words(Records records, Tape tape, uint length, Cube cube,
     join_interval(&chain, operand, record, word, k, first, index, swapped, cube, mask);
     swapped = false;
   }
-  verdict.has_surface = chain.value.x <= 0.0f && chain.value.y >= 0.0f;
-  if (verdict.has_surface && only_unions && chain.nearest.others > widest_joint)
+  verdict.needs_tape = chain.value.x <= band && chain.value.y >= -band;
+  verdict.inside = chain.value.y < -band;
+  if (verdict.needs_tape && only_unions && chain.nearest.others > widest_joint + band)
     verdict.lone = tape[chain.nearest.position];
   return verdict;
 }

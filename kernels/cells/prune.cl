@@ -4,7 +4,7 @@
 #include "kernels/cells/interval.cl"
 
 FUNCTION uint count_kept(Verdict verdict, Mask mask) {
-  if (!verdict.has_surface) return 0;
+  if (!verdict.needs_tape) return 0;
   if (verdict.lone.x != 0) return 1;
   if (verdict.met > mask.capacity)
     return verdict.met;  // A tape is never cut, so one that outgrows the mask stays whole.
@@ -56,17 +56,17 @@ FUNCTION void split_node(Records records, GLOBAL uint2* pool, Grid grid, Node no
                          GLOBAL Allotment* allotment, GLOBAL Node* nodes, __local uint* scratch, uint mask_capacity) {
   const uint child = get_local_id(0);
   const uint3 position = child_position(child);
-  const float side = 0.25f * node.corner.w;
-  const float3 corner = node.corner.xyz + convert_float3(position) * side;
-  const Cube cube = {grid.corner.xyz + (corner + 0.5f * side) * grid.corner.w,
-                     (0.5f * side + grid.margin) * grid.corner.w};
+  const float side = 0.25f * cube_side(node.cube);
+  const float3 corner = cube_corner(node.cube) + convert_float3(position) * side;
+  const Cube cube = {cube_corner(grid.first_cell) + (corner + 0.5f * side) * cube_side(grid.first_cell),
+                     (0.5f * side + grid.margin) * cube_side(grid.first_cell)};
   const Mask mask = {scratch + 2 + child, mask_capacity};
   const Tape tape = pool + node.tape.start;
   const uint branch_words = first_slot == 0 ? CHILDREN / 2 : 0;
   if (child == 0) scratch[0] = branch_words;
   barrier(CLK_LOCAL_MEM_FENCE);
 
-  const Verdict verdict = judge_words(records, tape, node.tape.length, cube, mask);
+  const Verdict verdict = judge_words(records, tape, node.tape.length, cube, grid.band, mask);
   const uint count = count_kept(verdict, mask);
   // A long tape that hardly shrinks is shared with the parent, not copied.
   const bool copies =
@@ -82,7 +82,7 @@ FUNCTION void split_node(Records records, GLOBAL uint2* pool, Grid grid, Node no
   const uint slot =
       (first_slot != 0 ? first_slot : 2 * start) + position.x + position.y * strides.x + position.z * strides.y;
   if (first_slot != 0 || start != 0)
-    slots[slot] = count == 0 ? 0 : (copies && start != 0 ? start + offset : node.tape.start) << 1;
+    slots[slot] = count == 0 ? (verdict.inside ? CELL_INSIDE : CELL_OUTSIDE) : cell_of_tape(copies && start != 0 ? start + offset : node.tape.start);
   if (first_slot == 0 && start != 0 && child == 0) slots[node.slot] = start << 1 | CELL_BRANCH;
   if (copies && start != 0) {
     const uint length = copy_kept(records, tape, cube, verdict, mask, count, pool + start + offset);
@@ -90,7 +90,7 @@ FUNCTION void split_node(Records records, GLOBAL uint2* pool, Grid grid, Node no
       atomic_add(&allotment->node_words, length);
       const uint index = atomic_inc(&allotment->nodes);
       if (index < allotment->node_capacity)
-        nodes[index] = (Node){with_w(corner, side), {start + offset, length}, slot, 0};
+        nodes[index] = (Node){make_cube(corner, side), {start + offset, length}, slot, 0};
     }
   }
 }
@@ -106,7 +106,7 @@ __kernel void prune(Share share, Records records, GLOBAL uint2* pool, Grid grid,
     const uint3 at = 4 * cube_position(blocks, group);
     strides = (uint2)(grid.size_x, grid.size_x * grid.size_y);
     first_slot = grid.cells + at.x + at.y * strides.x + at.z * strides.y;
-    node = (Node){with_w(convert_float3(at), 4.0f), cube_tape(pool, blocks, group), 0, 0};
+    node = (Node){make_cube(convert_float3(at), 4.0f), cube_tape(pool, blocks, group), 0, 0};
   } else {
     node = nodes[first_node + group];
   }

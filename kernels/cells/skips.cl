@@ -9,7 +9,7 @@
 
 FUNCTION ulong load_cubes(GLOBAL const uint* cells, GLOBAL const ulong* previous, int axis, int index) {
   if (axis > 0) return previous[index];
-  return cells[index] == 0 ? ~0ul : 0ul;
+  return cell_is_empty(cells[index]) ? ~0ul : 0ul;
 }
 
 __kernel void find_skips(GLOBAL uint2* pool, Grid grid, int axis, GLOBAL const ulong* previous, GLOBAL ulong* next) {

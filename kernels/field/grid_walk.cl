@@ -27,9 +27,9 @@ FUNCTION GridRay enter_grid(World world, const Ray* ray, float2 range) {
   __constant Grid* grid = world.grid;
   const int3 counts = (int3)(grid->size_x, grid->size_y, grid->size_z);
   const float3 size = convert_float3(counts);
-  const float per_cell = 1.0f / grid->corner.w;
+  const float per_cell = 1.0f / cube_side(grid->first_cell);
   const int3 mirrored = ray->direction < 0.0f;
-  float3 origin = (ray->origin - grid->corner.xyz) * per_cell;
+  float3 origin = (ray->origin - cube_corner(grid->first_cell)) * per_cell;
   origin = select(origin, size - origin, mirrored);
 
   GridRay in;

@@ -8,30 +8,30 @@ FUNCTION void cross_grid(World world, const Ray* ray, float2 range, Hit* hit) {
   const uint outer = world.grid->outer;
   // It starts in the space before the grid, which is all space if it misses the grid.
   Leg leg = {range.x, in.length > 0.0f ? in.t_enter : range.y, FAR};
-  uint cell = leg.t < leg.end ? outer : 0;
+  uint cell = leg.t < leg.end ? outer : CELL_OUTSIDE;
   float t_grid = in.length > 0.0f ? 0.0f : FAR;
   for (;;) {
-    while (cell == 0 && t_grid < in.length) {
+    while (cell_is_empty(cell) && t_grid < in.length) {
       float t_exit;
       cell = next_cell(world, &in, &t_grid, &t_exit);
       leg = (Leg){in.t_enter + t_grid, in.t_enter + min(t_exit, in.length), FAR};
       t_grid = min(t_exit, in.length);
     }
-    if (cell == 0) {
-      if (outer == 0 || t_grid == FAR) return;
+    if (cell_is_empty(cell)) {
+      if (outer == CELL_OUTSIDE || t_grid == FAR) return;
       cell = outer;
       leg = (Leg){grid_exit(&in, range.y), range.y, FAR};
       // Within the grid the outer tape is only part of the field, and would put a ray in a solid outside it.
       if (leg.t >= leg.end) return;
       t_grid = FAR;
     }
-    const int step = march_step(world.records, world.pool + (cell >> 1), ray, &leg, hit);
+    const int step = march_step(world.records, world.pool + cell_tape(cell), ray, &leg, hit);
     if (step == STEP_HITS) break;
     if (step == STEP_GIVES_UP) return;
-    if (step == STEP_LEAVES) cell = 0;
+    if (step == STEP_LEAVES) cell = CELL_OUTSIDE;
   }
   hit->t = leg.t;
-  hit->tape = cell >> 1;
+  hit->tape = cell_tape(cell);
 }
 
 FUNCTION Hit intersect(World world, const Ray* ray) {

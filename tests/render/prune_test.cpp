@@ -45,25 +45,6 @@ TEST(Prune, AFormulaThatLevelsOffTintsNothingFarFromItsBox) {
   expect_like_unpruned(scene);
 }
 
-/// `count` parts within `extent` of the origin, and one far away that makes the grid coarse.
-ScenePtr crowd(int count, double extent, double radius, double far) {
-  return lua_scene(R"(
-    local count, extent, radius = param("count", 1), param("extent", 1), param("radius", 1)
-    local parts = { smooth = radius / 2 }
-    local function near(size) return { size * (2 * math.random() - 1), size * (2 * math.random() - 1), size * (2 * math.random() - 1) } end
-    for i = 1, count do
-      local ball = sphere { radius = radius }
-      if i % 4 == 0 then ball = ball - (box { size = radius, position = near(radius) } + sphere { radius = radius / 2, position = near(radius) }) end
-      if i % 7 == 0 then ball = ball & union { box { size = 1.5 * radius }, sphere { radius = radius, position = near(radius) }, smooth = radius / 9 } end
-      parts[i] = ball:translate(near(extent)):material { color = vec3(near(0.5)) + 0.5 }
-    end
-    return { camera = { position = { 1, 2, 4 } }, objects = { union(parts), torus { position = { param("far", 1), 0, 0 }, tube = 0.1 }, torus { position = { -1, 0, 0 }, tube = 0.1 } } })",
-                   {{"count", std::to_string(count)},
-                    {"extent", std::to_string(extent)},
-                    {"radius", std::to_string(radius)},
-                    {"far", std::to_string(far)}});
-}
-
 TEST(Prune, KeepsACrowd) { expect_like_unpruned(crowd(600, 1, 0.1, 1)); }
 
 TEST(Prune, KeepsACrowdThatNeedsSmallerCells) { expect_like_unpruned(crowd(600, 1, 0.1, 900)); }

@@ -51,9 +51,7 @@ Renderer& renderer(bool prune) {
   return prune ? *pruning : *whole;
 }
 
-std::shared_ptr<Scene> lua_scene(const std::string& script, const std::map<std::string, std::string>& defines) {
-  auto scene = make_scene(parse_source(script, "test.lua", {.defines = defines}));
-  Features& features = scene->geometry.features;
+void share_kernels(Features& features) {
   const bool surroundings = features.surroundings;
   for (const Features& set : {plain_features(), all_features(), features_with_doubles()}) {
     if (!covers(set, features)) continue;
@@ -61,6 +59,11 @@ std::shared_ptr<Scene> lua_scene(const std::string& script, const std::map<std::
     break;
   }
   features.surroundings = surroundings;
+}
+
+std::shared_ptr<Scene> lua_scene(const std::string& script, const std::map<std::string, std::string>& defines) {
+  auto scene = make_scene(parse_source(script, "test.lua", {.defines = defines}));
+  share_kernels(scene->geometry.features);
   scene->geometry.may_glow = scene->geometry.may_transmit = true;
   return scene;
 }
@@ -71,6 +74,24 @@ std::shared_ptr<Scene> random_tree(int seed, Vocabulary vocabulary, Setting sett
                     {"everything", vocabulary != Vocabulary::Plain ? "true" : "false"},
                     {"setting", std::to_string(static_cast<int>(setting))},
                     {"noisy", vocabulary == Vocabulary::Everything ? "true" : "false"}});
+}
+
+ScenePtr crowd(int count, double extent, double radius, double far) {
+  return lua_scene(R"(
+    local count, extent, radius = param("count", 1), param("extent", 1), param("radius", 1)
+    local parts = { smooth = radius / 2 }
+    local function near(size) return { size * (2 * math.random() - 1), size * (2 * math.random() - 1), size * (2 * math.random() - 1) } end
+    for i = 1, count do
+      local ball = sphere { radius = radius }
+      if i % 4 == 0 then ball = ball - (box { size = radius, position = near(radius) } + sphere { radius = radius / 2, position = near(radius) }) end
+      if i % 7 == 0 then ball = ball & union { box { size = 1.5 * radius }, sphere { radius = radius, position = near(radius) }, smooth = radius / 9 } end
+      parts[i] = ball:translate(near(extent)):material { color = vec3(near(0.5)) + 0.5 }
+    end
+    return { camera = { position = { 1, 2, 4 } }, objects = { union(parts), torus { position = { param("far", 1), 0, 0 }, tube = 0.1 }, torus { position = { -1, 0, 0 }, tube = 0.1 } } })",
+                   {{"count", std::to_string(count)},
+                    {"extent", std::to_string(extent)},
+                    {"radius", std::to_string(radius)},
+                    {"far", std::to_string(far)}});
 }
 
 int seed_count(int usual) {

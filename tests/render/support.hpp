@@ -16,13 +16,17 @@ const Device& test_device();
 /// Shared by all tests, so that they share its compiled kernels.
 Renderer& renderer(bool prune = true);
 
-/// Evaluates a script. The scene gets one of three fixed sets of features, so that few kernels are ever compiled.
+/// Widens the features to one of three fixed sets, so that few kernels are ever compiled.
+void share_kernels(Features& features);
+/// Evaluates a script, with such a set of features.
 std::shared_ptr<Scene> lua_scene(const std::string& script, const std::map<std::string, std::string>& defines = {});
 
 enum class Vocabulary { Plain, NoNoise, Everything };
 /// A tree alone; or on a floor, at the origin or with the same picture at an extreme size and place in a vast scene.
 enum class Setting { Alone, Ordinary, Extreme };
 std::shared_ptr<Scene> random_tree(int seed, Vocabulary vocabulary, Setting setting = Setting::Alone);
+/// `count` parts within `extent` of the origin, and one far away that makes the grid coarse.
+ScenePtr crowd(int count, double extent, double radius, double far);
 /// How many random trees a test tries: `usual`, or $ISOMARCH_TEST_SEEDS for a longer search.
 int seed_count(int usual);
 
