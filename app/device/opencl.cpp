@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <stdexcept>
+
 namespace isomarch {
 
 std::string explain(const std::exception& error) {
@@ -25,6 +27,12 @@ std::string explain(const std::exception& error) {
       break;
   }
   return fmt::format("{} ({} returned {})", cause, failure->what(), failure->err());
+}
+
+void ArgumentCursor::expect_all(cl_uint given) const {
+  if (given == count_) return;
+  throw std::logic_error(fmt::format("the kernel {} got {} of its {} arguments",
+                                     kernel_.getInfo<CL_KERNEL_FUNCTION_NAME>(), given, count_));
 }
 
 }  // namespace isomarch

@@ -1,6 +1,6 @@
 #include "app/render/film.hpp"
 
-#include "kernels/frame.h"
+#include "kernels/film/film.h"
 
 namespace isomarch {
 namespace {
@@ -33,21 +33,21 @@ cl::Event Film::run(const char* name, Programs& programs, const Arguments&... ar
   cl::Kernel& kernel = kernels_[name];
   if (kernel() == nullptr)
     kernel = cl::Kernel(programs.get({include("film/develop.cl") + include("film/denoise.cl")}), name);
-  set_arguments(kernel, 0, arguments...);
+  bind_arguments(kernel, arguments...);
   return device_.run(kernel, count());
 }
 
-const cl::Buffer& Film::resolve(const cl::Buffer& frame, Progress progress, Programs& programs) {
+const cl::Buffer& Film::resolve(const cl::Buffer& shot, Progress progress, Programs& programs) {
   const cl::Buffer& linear = linear_.reserve(device_, count() * sizeof(glm::vec4));
   if (denoises(progress)) {
-    denoise(frame, progress.samples, programs);
+    denoise(shot, progress.samples, programs);
   } else {
-    first_event_ = run("average", programs, frame, sums(), progress.samples, progress.rows_ahead, linear);
+    first_event_ = run("average", programs, shot, sums(), progress.samples, progress.rows_ahead, linear);
   }
   return linear;
 }
 
-void Film::denoise(const cl::Buffer& frame, int samples, Programs& programs) {
+void Film::denoise(const cl::Buffer& shot, int samples, Programs& programs) {
   constexpr int passes = 5;
   static_assert(2 * ((1 << passes) - 1) + 2 <= denoiser_reach);
   const cl::Buffer& guides = guides_.reserve(device_, 3 * count() * sizeof(glm::vec4));
@@ -55,30 +55,30 @@ void Film::denoise(const cl::Buffer& frame, int samples, Programs& programs) {
   const std::array light{filtered_.reserve(device_, count() * sizeof(glm::vec4)), linear_.get()};
   const std::array variance{scratch_[0].reserve(device_, count() * sizeof(float)),
                             scratch_[1].reserve(device_, count() * sizeof(float))};
-  first_event_ = run("prepare_guides", programs, frame, sums(), guides, light[0]);
-  run("pool_variance", programs, frame, guides, light[0], samples, variance[0]);
+  first_event_ = run("prepare_guides", programs, shot, sums(), guides, light[0]);
+  run("pool_variance", programs, shot, guides, light[0], samples, variance[0]);
   for (int pass = 0; pass < passes; ++pass) {
     const size_t from = pass % 2;
-    run("filter_light", programs, frame, guides, light.at(from), variance.at(from), 1 << pass,
+    run("filter_light", programs, shot, guides, light.at(from), variance.at(from), 1 << pass,
         pass + 1 == passes ? 1 : 0, light.at(1 - from), variance.at(1 - from));
   }
 }
 
-void Film::develop(const cl::Buffer& frame, Progress progress, Programs& programs) {
+void Film::develop(const cl::Buffer& shot, Progress progress, Programs& programs) {
   if (denoises(progress)) {
-    last_event_ = run("display", programs, frame, resolve(frame, progress, programs), pixels());
+    last_event_ = run("display", programs, shot, resolve(shot, progress, programs), pixels());
   } else {
     first_event_ = last_event_ =
-        run("display_average", programs, frame, sums(), progress.samples, progress.rows_ahead, pixels());
+        run("display_average", programs, shot, sums(), progress.samples, progress.rows_ahead, pixels());
   }
 }
 
 double Film::develop_milliseconds() const { return milliseconds_between(first_event_, last_event_); }
 
-void Film::retire_pixels(const cl::Buffer& frame, Programs& programs) {
+void Film::retire_pixels(const cl::Buffer& shot, Programs& programs) {
   const cl::Buffer& finished = scratch_[0].reserve(device_, count() * sizeof(float));
-  run("retire_pixels", programs, frame, sums(), finished);
-  run("mark_finished", programs, frame, sums(), finished);
+  run("retire_pixels", programs, shot, sums(), finished);
+  run("mark_finished", programs, shot, sums(), finished);
 }
 
 FloatImage Film::read(const cl::Buffer& buffer, int plane) const {

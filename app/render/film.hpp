@@ -16,7 +16,8 @@ struct Progress {
   bool operator==(const Progress&) const = default;
 };
 
-/// The sums of a picture's samples on the device, and the kernels that turn them into pixels.
+/// The sums of a picture's samples on the device, and the kernels that turn them into pixels. Those take the
+/// buffer of the `device::ShotParameters` as `shot`.
 class Film {
  public:
   /// How many pixels away the denoiser looks.
@@ -35,13 +36,13 @@ class Film {
   const cl::Buffer& pixels() const { return pixels_.get(); }
 
   /// Enqueues the averaging and any denoising, and returns the buffer of premultiplied colours.
-  const cl::Buffer& resolve(const cl::Buffer& frame, Progress progress, Programs& programs);
+  const cl::Buffer& resolve(const cl::Buffer& shot, Progress progress, Programs& programs);
   /// Enqueues everything that leads to `pixels`.
-  void develop(const cl::Buffer& frame, Progress progress, Programs& programs);
+  void develop(const cl::Buffer& shot, Progress progress, Programs& programs);
   /// Waits for it.
   double develop_milliseconds() const;
   /// Marks the pixels of a path-traced film that need no more samples.
-  void retire_pixels(const cl::Buffer& frame, Programs& programs);
+  void retire_pixels(const cl::Buffer& shot, Programs& programs);
 
   FloatImage read(const cl::Buffer& buffer, int plane = 0) const;
 
@@ -52,7 +53,7 @@ class Film {
   bool denoises(Progress progress) const {
     return settings_.mode == Mode::Path && settings_.denoise && progress.samples > 0;
   }
-  void denoise(const cl::Buffer& frame, int samples, Programs& programs);
+  void denoise(const cl::Buffer& shot, int samples, Programs& programs);
   size_t count() const { return static_cast<size_t>(size_.x) * size_.y; }
 
   Device device_;

@@ -1,8 +1,7 @@
 #include "app/render/lamps.hpp"
 
 #include "app/render/environment_map.hpp"
-#include "kernels/frame.h"
-#include "kernels/layout.h"
+#include "kernels/light/lights.h"
 
 #include <cmath>
 #include <cstddef>
@@ -17,6 +16,9 @@ static_assert(sizeof(Lights) == 144 && offsetof(Lights, suns) == 96);
 
 namespace {
 
+/// Of the table by which an image is sampled. Its cells of a third of a degree are smaller than the sun.
+const glm::uvec2 largest_table(1024, 512);
+
 double brightness(const Vec3& color) { return (color.x + color.y + color.z) / 3; }
 
 /// A lamp with what the tree needs: a ball that holds it, and what it gives a white surface at distance 1.
@@ -27,27 +29,36 @@ struct WeighedLamp {
 };
 
 WeighedLamp weigh(const Light& light, const Vec3& anchor) {
-  Lamp lamp{float4(light.position - anchor, LIGHT_POINT), float4(light.direction, light.radius), float4(light.color, 0),
-            float4(0), float4(0)};
+  Lamp lamp{};
+  lamp.kind = LIGHT_POINT;
+  lamp.position = light.position - anchor;
+  lamp.direction = light.direction;
+  lamp.radius = static_cast<float>(light.radius);
+  lamp.color = light.color;
   if (light.kind == Light::Kind::Point) return {lamp, light.radius, brightness(light.color)};
   if (light.kind == Light::Kind::Sun) {
-    lamp.position = {0, 0, 0, LIGHT_SUN};
-    lamp.direction.w = static_cast<float>(2 * std::pow(std::sin(light.radius / 2), 2));
+    lamp.kind = LIGHT_SUN;
+    lamp.position = float3(0);
+    lamp.cone_height = static_cast<float>(2 * std::pow(std::sin(light.radius / 2), 2));
     return {lamp, 0, brightness(light.color)};
   }
   const Basis basis = basis_of(light.direction, light.up);
   const double area = light.size.x * light.size.y;
-  lamp.position.w = LIGHT_AREA;
-  lamp.side_u = float4(basis.right * light.size.x / 2.0, area);
-  lamp.side_v = float4(basis.up * light.size.y / 2.0, 0);
+  lamp.kind = LIGHT_AREA;
+  lamp.side_u = basis.right * light.size.x / 2.0;
+  lamp.side_v = basis.up * light.size.y / 2.0;
+  lamp.area = static_cast<float>(area);
   return {lamp, length(light.size) / 2, brightness(light.color) * area / (2 * pi)};
 }
 
 WeighedLamp weigh(const Emitter& emitter) {
-  return {{float4(emitter.centre, LIGHT_SHAPE), float4(0, 0, 0, emitter.radius),
-           float4(emitter.radiance, row_as_float(emitter.row)), float4(0), float4(0)},
-          emitter.radius,
-          brightness(emitter.radiance) * emitter.area / pi};
+  Lamp lamp{};
+  lamp.kind = LIGHT_SHAPE;
+  lamp.position = emitter.centre;
+  lamp.radius = static_cast<float>(emitter.radius);
+  lamp.color = emitter.radiance;
+  lamp.shape = emitter.row;
+  return {lamp, emitter.radius, brightness(emitter.radiance) * emitter.area / pi};
 }
 
 /// Halves the lamps along their longest side, reordering them so that each node holds a run.
@@ -62,7 +73,7 @@ void build_tree(std::span<WeighedLamp> sources, uint first_lamp, std::vector<Lam
   for (const WeighedLamp& source : sources)
     radius = std::max(radius, length(Vec3(source.lamp.position) - centres.centre()) + source.radius);
   const size_t index = tree.size();
-  tree.push_back({float4(centres.centre(), radius), static_cast<float>(power), 0, first_lamp,
+  tree.push_back({centres.centre(), static_cast<float>(radius), static_cast<float>(power), 0, first_lamp,
                   static_cast<uint>(index + 2 * sources.size() - 1)});
   if (sources.size() == 1) return;
 
@@ -94,7 +105,7 @@ void Lamps::upload_image(const std::shared_ptr<const EnvironmentImage>& image) {
   const bool fits = size == glm::ivec2(whole.width, whole.height);
   const EnvironmentImage smaller = fits ? EnvironmentImage() : reduced(whole, size);
   const EnvironmentImage& source = fits ? whole : smaller;
-  table_size_ = min(glm::uvec2(source.width, source.height), glm::uvec2(1024, 512));
+  table_size_ = min(glm::uvec2(source.width, source.height), largest_table);
   std::vector<float> table(size_t{table_size_.y} * (1 + table_size_.x));
   const auto row = [&](size_t y) { return std::span(table).subspan(table_size_.y + y * table_size_.x, table_size_.x); };
 
@@ -135,24 +146,23 @@ void Lamps::upload(const Scene& scene) {
   for (const Light& light : scene.lighting.lights) sources.push_back(weigh(light, scene.geometry.anchor));
   for (const Emitter& emitter : scene.geometry.emitters) sources.push_back(weigh(emitter));
   std::erase_if(sources, [](const WeighedLamp& source) { return source.power <= 0; });
-  const auto is_sun = [](const WeighedLamp& source) { return source.lamp.position.w == float{LIGHT_SUN}; };
+  const auto is_sun = [](const WeighedLamp& source) { return source.lamp.kind == LIGHT_SUN; };
   const auto suns = static_cast<uint>(std::stable_partition(sources.begin(), sources.end(), is_sun) - sources.begin());
   const std::span local = std::span(sources).subspan(suns);
   std::vector<LampNode> tree;
   if (!local.empty()) build_tree(local, suns, tree);
 
   std::vector<Lamp> lamps;
-  std::vector<uint2> glowing;
+  std::vector<GlowingShape> glowing;
   double sun_power = 0;
   uint sized_lamps = 0;
   for (const WeighedLamp& source : sources) {
-    if (source.lamp.position.w == float{LIGHT_SHAPE})
-      glowing.emplace_back(float_as_row(source.lamp.color.w), lamps.size());
-    if (source.lamp.position.w != float{LIGHT_SHAPE} && source.radius > 0) ++sized_lamps;
+    if (source.lamp.kind == LIGHT_SHAPE) glowing.push_back({source.lamp.shape, static_cast<uint>(lamps.size())});
+    if (source.lamp.kind != LIGHT_SHAPE && source.radius > 0) ++sized_lamps;
     lamps.push_back(source.lamp);
-    if (lamps.size() <= suns) lamps.back().side_v.w = static_cast<float>(sun_power += source.power);
+    if (lamps.size() <= suns) lamps.back().power_so_far = static_cast<float>(sun_power += source.power);
   }
-  std::ranges::sort(glowing, {}, [](const uint2& entry) { return entry.x; });
+  std::ranges::sort(glowing, {}, &GlowingShape::row);
 
   const Environment& environment = scene.lighting.environment;
   upload_image(environment.image);
@@ -175,11 +185,6 @@ void Lamps::upload(const Scene& scene) {
   lamps_.upload(device_, lamps);
   tree_.upload(device_, tree);
   glowing_.upload(device_, glowing);
-}
-
-void Lamps::bind(cl::Kernel& kernel, cl_uint first) const {
-  set_arguments(kernel, first, lights_.get(), lamps_.get(), tree_.get(), glowing_.get(), image_.get(),
-                image_table_.get());
 }
 
 size_t Lamps::bytes() const {

@@ -11,8 +11,10 @@ class Lamps {
   explicit Lamps(Device device) : device_(std::move(device)) {}
 
   void upload(const Scene& scene);
-  /// Sets the six arguments of SCENE_PARAMETERS from `lights` on, which has index `first`.
-  void bind(cl::Kernel& kernel, cl_uint first) const;
+  /// Their part of SCENE_PARAMETERS.
+  auto buffers() const {
+    return std::tie(lights_.get(), lamps_.get(), tree_.get(), glowing_.get(), image_.get(), image_table_.get());
+  }
   size_t bytes() const;
 
  private:

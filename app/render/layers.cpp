@@ -1,7 +1,6 @@
 #include "app/render/layers.hpp"
 
-#include "kernels/frame.h"
-#include "kernels/layout.h"
+#include "kernels/film/film.h"
 
 namespace isomarch {
 
@@ -16,14 +15,14 @@ FloatImage read_guide_layer(const Film& film, Layer layer, Progress progress, co
       progress.samples > 0 ? image.pixels.size() : static_cast<size_t>(progress.rows_ahead) * image.size.x;
   for (size_t i = 0; i < image.pixels.size(); ++i) {
     glm::vec4& pixel = image.pixels[i];
-    const float hits = albedo.pixels[i].w;
+    const float hits = summed_hits(albedo.pixels[i]);
     if (i >= drawn || hits == 0) {
       pixel = glm::vec4(0);
     } else if (layer == Layer::Object) {
-      const Origin* origin = geometry.origin_of(float_as_row(pixel.z));
+      const Origin* origin = geometry.origin_of(unpack_moments(pixel).first_shape);
       pixel = {origin != nullptr ? origin - geometry.origins.data() + 1 : 0, 0, 0, 0};
     } else if (layer == Layer::Depth) {
-      pixel = {pixel.w / hits, 0, 0, 0};
+      pixel = {summed_depth(pixel) / hits, 0, 0, 0};
     } else if (layer == Layer::Normal) {
       pixel = {unit(xyz(pixel)), 0};
     } else {

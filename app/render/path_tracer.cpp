@@ -1,6 +1,7 @@
 #include "app/render/path_tracer.hpp"
 
-#include "kernels/frame.h"
+#include "kernels/light/lights.h"
+#include "kernels/path/state.h"
 
 #include <fmt/core.h>
 
@@ -11,11 +12,11 @@ namespace isomarch {
 using namespace device;
 
 static_assert(sizeof(Batch) == 32 && offsetof(Batch, entries) == 24 && sizeof(QueueCounts) == 16);
+// Every plane costs memory traffic for each ray, so one more should not come unnoticed.
+static_assert(queue_planes(false, false) == 7 && queue_planes(true, false) == 10 && queue_planes(false, true) == 10 &&
+              queue_planes(true, true) == 12);
 
 namespace {
-
-// The parameters that follow the scene's and the film, and the last of `add_results`.
-enum Argument : cl_uint { ALBEDO_TABLE = 12, BATCH = 16, RESULTS_BATCH = 3 };
 
 constexpr size_t plane_bytes = sizeof(glm::vec4);
 /// The most that a GPU's compute unit keeps in flight.
@@ -41,7 +42,7 @@ size_t even_part(size_t count, size_t most) { return divide_up(count, divide_up(
 void tabulate_albedo(const Device& device, const cl::Program& program, DeviceBuffer& table) {
   constexpr size_t entries = size_t{ALBEDO_ANGLES} * ALBEDO_ROUGHNESSES * ALBEDO_IORS;
   cl::Kernel tabulate(program, "tabulate_albedo");
-  set_arguments(tabulate, 0, table.reserve(device, entries * sizeof(glm::vec4)));
+  bind_arguments(tabulate, table.reserve(device, entries * sizeof(glm::vec4)));
   device.run(tabulate, entries);
 }
 
@@ -71,12 +72,11 @@ void PathTracer::bind(const Stage& stage, const Shot& shot) {
   results_.reserve(device(), capacity_ * RESULT_PLANES * plane_bytes);
   queue_.reserve(device(), (shared_entries_ + own_entries_) * queue_planes_ * plane_bytes);
   counts_.reserve(device(), sizeof(QueueCounts));
-  for (cl::Kernel* kernel : {&start_paths_, &finish_paths_}) {
-    if (kernel->get() == nullptr) continue;
-    stage.bind(*kernel);
-    set_arguments(*kernel, ALBEDO_TABLE, albedo_table_.get(), results_.get(), queue_.get(), counts_.get());
-  }
-  set_arguments(add_results_, 0, stage.frame, stage.film.sums(), results_.get());
+  const auto buffers =
+      std::tuple_cat(stage.buffers(), std::tie(albedo_table_.get(), results_.get(), queue_.get(), counts_.get()));
+  start_arguments_ = ArgumentCursor(start_paths_).add(buffers);
+  if (info.gpu) finish_arguments_ = ArgumentCursor(finish_paths_).add(buffers);
+  add_arguments_ = ArgumentCursor(add_results_).add(stage.shot, stage.film.sums(), results_.get());
 }
 
 std::pair<cl::Event, cl::Event> PathTracer::trace_batch(const Region& rows, int first_sample, int count) {
@@ -89,14 +89,9 @@ std::pair<cl::Event, cl::Event> PathTracer::trace_batch(const Region& rows, int 
                     .entries = static_cast<uint>(shared_entries_ + own_entries_),
                     .shared_entries = static_cast<uint>(shared_entries_)};
   if (device().info.gpu) device().queue.enqueueFillBuffer(counts_.get(), cl_uint{0}, 0, sizeof(QueueCounts));
-  set_arguments(start_paths_, BATCH, batch);
-  const cl::Event first = launch(start_paths_, rows.size);
-  if (device().info.gpu) {
-    set_arguments(finish_paths_, BATCH, batch);
-    launch(finish_paths_, {own_entries_ / TILE_SIDE, TILE_SIDE});
-  }
-  set_arguments(add_results_, RESULTS_BATCH, batch);
-  return {first, launch(add_results_, rows.size)};
+  const cl::Event first = launch(start_arguments_.finish(batch), rows.size);
+  if (device().info.gpu) launch(finish_arguments_.finish(batch), {own_entries_ / TILE_SIDE, TILE_SIDE});
+  return {first, launch(add_arguments_.finish(batch), rows.size)};
 }
 
 double PathTracer::trace(const Region& rows, int first_sample, int count) {

@@ -21,7 +21,8 @@ class PathTracer : public Tracer {
   /// Enqueues one batch, and returns its first and last launch.
   std::pair<cl::Event, cl::Event> trace_batch(const Region& rows, int first_sample, int count);
 
-  cl::Kernel start_paths_, finish_paths_, add_results_;  // On a CPU the first also finishes them.
+  cl::Kernel start_paths_, finish_paths_, add_results_;                // On a CPU the first also finishes them.
+  ArgumentCursor start_arguments_, finish_arguments_, add_arguments_;  // Each lacks only the batch.
   DeviceBuffer albedo_table_, results_, queue_, counts_;
   size_t queue_planes_ = 0;
   size_t capacity_ = 0;  // In slots.

@@ -3,7 +3,7 @@
 #include "app/render/environment_map.hpp"
 #include "app/render/layers.hpp"
 #include "app/system/clock.hpp"
-#include "kernels/layout.h"
+#include "kernels/color.h"
 
 namespace isomarch {
 namespace {
@@ -59,9 +59,9 @@ void Renderer::warn(const std::string& warning) const {
 
 void Renderer::upload_shot() {
   const device::CameraRays camera = camera_rays(shot_, scene_->geometry);
-  const device::Frame frame = frame_parameters(shot_, *scene_, film_anchor_);
+  const device::ShotParameters parameters = shot_parameters(shot_, *scene_, film_anchor_);
   camera_.upload(device_, &camera, sizeof camera);
-  frame_.upload(device_, &frame, sizeof frame);
+  parameters_.upload(device_, &parameters, sizeof parameters);
 }
 
 void Renderer::begin(const Shot& shot) {
@@ -84,7 +84,7 @@ void Renderer::keep_sampling(const Camera& camera) {
   Tracer& tracer = tracer_for(shot_.settings.mode);
   if (tracer.load(*scene_, shot_.settings.mode, programs_)) pacer_.reset();
   upload_shot();
-  tracer.bind({cells_, lamps_, camera_.get(), frame_.get(), film_}, shot_);
+  tracer.bind({cells_, lamps_, camera_.get(), parameters_.get(), film_}, shot_);
 }
 
 void Renderer::set_exposure(double stops) {
@@ -121,12 +121,12 @@ void Renderer::advance(int up_to_samples) {
   }
   const int judgement = next_judgement(progress_.samples, shot_.settings.sample_count());
   progress_ = {progress_.samples + samples, 0};
-  if (adaptive && progress_.samples == judgement && !finished()) film_.retire_pixels(frame_.get(), programs_);
+  if (adaptive && progress_.samples == judgement && !finished()) film_.retire_pixels(parameters_.get(), programs_);
 }
 
 const cl::Buffer& Renderer::develop() {
   if (!shot_.is_one_shot()) {
-    film_.develop(frame_.get(), progress_, programs_);
+    film_.develop(parameters_.get(), progress_, programs_);
     developed_ = true;
   } else if (!finished()) {
     const Region region = shot_.film_region();
@@ -151,12 +151,13 @@ FloatImage Renderer::read_layer(Layer layer) {
     throw std::logic_error("this shot does not keep that layer");
   }
   if (layer != Layer::Color) return read_guide_layer(film_, layer, progress_, scene_->geometry, film_anchor_);
-  FloatImage image = film_.read(film_.resolve(frame_.get(), progress_, programs_));
-  const device::Frame frame = frame_parameters(shot_, *scene_, film_anchor_);
-  if ((frame.flags & device::FRAME_RAW) != 0) return image;
+  FloatImage image = film_.read(film_.resolve(parameters_.get(), progress_, programs_));
+  const device::ShotParameters parameters = shot_parameters(shot_, *scene_, film_anchor_);
+  if ((parameters.flags & device::SHOT_RAW) != 0) return image;
   for (glm::vec4& pixel : image.pixels) {
-    pixel = {glm::vec3(pixel) * frame.background.w, pixel.w};
-    if ((frame.flags & device::FRAME_BACKDROP) != 0) pixel += glm::vec4(glm::vec3(frame.background), 1) * (1 - pixel.w);
+    pixel = device::with_alpha(device::rgb_of(pixel) * parameters.exposure_factor, device::alpha_of(pixel));
+    if ((parameters.flags & device::SHOT_BACKDROP) != 0)
+      pixel += device::with_alpha(parameters.background, 1) * (1 - device::alpha_of(pixel));
   }
   return image;
 }
@@ -188,15 +189,14 @@ std::optional<Picked> Renderer::pick(const Shot& shot, const Vec2& pixel) {
   DeviceBuffer camera;
   DeviceBuffer result;
   cl::Kernel kernel(programs_.get({scene_prelude(scene_->geometry.features) + include("pick.cl")}), "pick");
-  cells_.bind(kernel, 0);
-  set_arguments(kernel, 3, camera.upload(device_, &rays, sizeof rays), static_cast<float>(pixel.x),
-                static_cast<float>(pixel.y), result.reserve(device_, sizeof(glm::vec4)));
+  device::PickedPoint found{};
+  bind_arguments(kernel, cells_.buffers(), camera.upload(device_, &rays, sizeof rays), static_cast<float>(pixel.x),
+                 static_cast<float>(pixel.y), result.reserve(device_, sizeof found));
   device_.run(kernel, 1, 1);
-  glm::vec4 found;
   device_.queue.enqueueReadBuffer(result.get(), CL_TRUE, 0, sizeof found, &found);
-  const Origin* origin = scene_->geometry.origin_of(device::float_as_row(found.w));
+  const Origin* origin = scene_->geometry.origin_of(found.row);
   if (origin == nullptr) return std::nullopt;
-  return Picked{Vec3(found) + scene_->geometry.anchor, origin};
+  return Picked{Vec3(found.position) + scene_->geometry.anchor, origin};
 }
 
 }  // namespace isomarch

@@ -95,7 +95,7 @@ class Renderer {
   Shot shot_;
   Vec3 film_anchor_{0};  // Under motion blur the scene's own moves.
   Progress progress_;
-  DeviceBuffer camera_, frame_;
+  DeviceBuffer camera_, parameters_;
   double trace_milliseconds_ = 0;
   bool developed_ = false;
 };

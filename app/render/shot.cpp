@@ -10,7 +10,8 @@ namespace isomarch {
 using namespace device;
 
 static_assert(sizeof(CameraRays) == 80 && offsetof(CameraRays, middle) == 64 && offsetof(CameraRays, focus) == 76);
-static_assert(sizeof(Frame) == 96 && offsetof(Frame, origin_x) == 48 && offsetof(Frame, flags) == 64);
+static_assert(sizeof(ShotParameters) == 96 && offsetof(ShotParameters, origin_x) == 48 &&
+              offsetof(ShotParameters, flags) == 64);
 
 Shot Shot::of(const Scene& scene, const RenderSettings& settings) {
   return {scene.camera(settings.aspect()), settings};
@@ -26,18 +27,23 @@ CameraRays camera_rays(const Shot& shot, const Geometry& geometry) {
   const double depth = std::max(-dot(eye, basis.forward), 0.0);
   const double rows = shot.settings.size.y;
   const double scene_size = geometry.bounds.finite() ? largest(geometry.bounds.size()) : 0;
+  // So far that an endless floor ends within a pixel of its true horizon, but short of FAR.
   const double horizon = std::min(1e6 * (length(eye) + camera.distance() + scene_size), 1e17);
   const bool has_lens = shot.settings.mode == Mode::Path && !camera.orthographic;
-  return {.centre = float4(eye + basis.forward * depth, depth),
-          .right = float4(basis.right, camera.height_at(depth) / rows),
-          .up = float4(basis.up, camera.orthographic ? 0 : camera.height_at(1) / rows),
-          .forward = float4(basis.forward, horizon),
+  return {.centre = eye + basis.forward * depth,
+          .depth = static_cast<float>(depth),
+          .right = basis.right,
+          .pixel_width = static_cast<float>(camera.height_at(depth) / rows),
+          .up = basis.up,
+          .pixel_spread = static_cast<float>(camera.orthographic ? 0 : camera.height_at(1) / rows),
+          .forward = basis.forward,
+          .horizon = static_cast<float>(horizon),
           .middle = Vec2(shot.settings.size) / 2.0 - Vec2(shot.film_region().origin),
           .aperture = has_lens ? static_cast<float>(camera.aperture) : 0,
           .focus = static_cast<float>(camera.focus > 0 ? camera.focus : camera.distance())};
 }
 
-Frame frame_parameters(const Shot& shot, const Scene& scene, const Vec3& film_anchor) {
+ShotParameters shot_parameters(const Shot& shot, const Scene& scene, const Vec3& film_anchor) {
   const RenderSettings& settings = shot.settings;
   const Environment& environment = scene.lighting.environment;
   const std::optional<Vec3>& background = environment.background;
@@ -52,21 +58,23 @@ Frame frame_parameters(const Shot& shot, const Scene& scene, const Vec3& film_an
                 : 0;
   const auto flag = [](bool condition, uint bit) { return condition ? bit : 0; };
   const Region region = shot.film_region();
-  return {.background = float4(background.value_or(Vec3(0)), std::exp2(settings.exposure)),
+  return {.background = background.value_or(Vec3(0)),
+          .exposure_factor = static_cast<float>(std::exp2(settings.exposure)),
+          .floor_normal = up,
+          .floor_height = static_cast<float>(floor_height),
           .anchor_shift = float4(geometry.anchor - film_anchor, 0),
-          .floor_plane = float4(up, floor_height),
           .origin_x = region.origin.x,
           .origin_y = region.origin.y,
           .width = region.size.x,
           .height = region.size.y,
-          .flags = flag(settings.tone_curve, FRAME_TONE_CURVE) |
-                   flag(settings.mode == Mode::Normal || settings.mode == Mode::Steps, FRAME_RAW) |
-                   flag(settings.transparent || background, FRAME_TRANSPARENT) |
-                   flag(!settings.transparent && background, FRAME_BACKDROP) |
-                   flag(shot.is_one_shot(), FRAME_ONE_SHOT) | flag(settings.mode == Mode::Path, FRAME_PATHS) |
-                   flag(settings.denoise || shot.keeps_floats, FRAME_GUIDES) |
-                   flag(geometry.has_shadow_catcher || has_floor, FRAME_CATCHER) | flag(has_floor, FRAME_FLOOR) |
-                   flag(settings.mode == Mode::Path && shows_gradient, FRAME_DITHER),
+          .flags = flag(settings.tone_curve, SHOT_TONE_CURVE) |
+                   flag(settings.mode == Mode::Normal || settings.mode == Mode::Steps, SHOT_RAW) |
+                   flag(settings.transparent || background, SHOT_TRANSPARENT) |
+                   flag(!settings.transparent && background, SHOT_BACKDROP) |
+                   flag(shot.is_one_shot(), SHOT_WITHOUT_FILM) | flag(settings.mode == Mode::Path, SHOT_PATHS) |
+                   flag(settings.denoise || shot.keeps_floats, SHOT_GUIDES) |
+                   flag(geometry.has_shadow_catcher || has_floor, SHOT_CATCHER) | flag(has_floor, SHOT_FLOOR) |
+                   flag(settings.mode == Mode::Path && shows_gradient, SHOT_DITHER),
           .samples = static_cast<uint>(settings.sample_count()),
           .bounces = static_cast<uint>(settings.bounces),
           .seed = settings.seed,

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/render/picture.hpp"
-#include "kernels/frame.h"
+#include "kernels/shot.h"
 #include "scene/scene.hpp"
 
 namespace isomarch {
@@ -31,6 +31,6 @@ struct Shot {
 };
 
 device::CameraRays camera_rays(const Shot& shot, const Geometry& geometry);
-device::Frame frame_parameters(const Shot& shot, const Scene& scene, const Vec3& film_anchor);
+device::ShotParameters shot_parameters(const Shot& shot, const Scene& scene, const Vec3& film_anchor);
 
 }  // namespace isomarch

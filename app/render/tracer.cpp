@@ -3,18 +3,6 @@
 #include <fmt/core.h>
 
 namespace isomarch {
-namespace {
-
-// Where the parts of SCENE_PARAMETERS start, and the parameters that follow them in a preview.
-enum Argument : cl_uint { CELLS = 0, LAMPS = 3, CAMERA = 9, PIXELS = 12, LAUNCH = 13 };
-
-}  // namespace
-
-void Stage::bind(cl::Kernel& kernel) const {
-  cells.bind(kernel, CELLS);
-  lamps.bind(kernel, LAMPS);
-  set_arguments(kernel, CAMERA, camera, frame, film.sums());
-}
 
 bool Tracer::load(const Scene& scene, Mode mode, Programs& programs) {
   Recipe needed = recipe(scene, mode);
@@ -55,13 +43,11 @@ void PreviewTracer::make_kernels(const Scene& /*scene*/, const cl::Program& prog
 }
 
 void PreviewTracer::bind(const Stage& stage, const Shot& /*shot*/) {
-  stage.bind(draw_);
-  set_arguments(draw_, PIXELS, stage.film.pixels());
+  draw_arguments_ = ArgumentCursor(draw_).add(stage.buffers(), stage.film.pixels());
 }
 
 double PreviewTracer::trace(const Region& rows, int first_sample, int count) {
-  set_arguments(draw_, LAUNCH, rows.origin.y, first_sample, first_sample + count);
-  const cl::Event event = launch(draw_, rows.size);
+  const cl::Event event = launch(draw_arguments_.finish(rows.origin.y, first_sample, first_sample + count), rows.size);
   return milliseconds_between(event, event);
 }
 

@@ -13,11 +13,11 @@ struct Stage {
   const Cells& cells;
   const Lamps& lamps;
   const cl::Buffer& camera;
-  const cl::Buffer& frame;
+  const cl::Buffer& shot;
   const Film& film;
 
-  /// Sets a kernel's SCENE_PARAMETERS, and the film's sums that follow them.
-  void bind(cl::Kernel& kernel) const;
+  /// A kernel's SCENE_PARAMETERS, and the film's sums that follow them.
+  auto buffers() const { return std::tuple_cat(cells.buffers(), lamps.buffers(), std::tie(camera, shot, film.sums())); }
 };
 
 /// The kernels that draw a scene in some modes, and their launches.
@@ -68,6 +68,7 @@ class PreviewTracer : public Tracer {
   void make_kernels(const Scene& scene, const cl::Program& program) override;
 
   cl::Kernel draw_;
+  ArgumentCursor draw_arguments_;
 };
 
 }  // namespace isomarch

@@ -1,12 +1,15 @@
 // Light from all around: a gradient, or an equirectangular image whose middle lies towards -Z.
 
-#include "kernels/frame.h"
+#include "kernels/color.h"
+#include "kernels/light/lights.h"
+#include "kernels/probe.h"
+#include "kernels/shot.h"
 
 typedef struct {
   __constant Lights* all;
   GLOBAL const Lamp* lamps;
   GLOBAL const LampNode* tree;
-  GLOBAL const uint2* glowing;  // (row, lamp), by rising row.
+  GLOBAL const GlowingShape* glowing;  // By rising row.
   GLOBAL const ushort* image;
   /// The running sums by which the image is sampled: those of the rows, and then those within each row.
   GLOBAL const float* table;
@@ -15,11 +18,18 @@ typedef struct {
 /// The parameters of every kernel that draws, in the order in which the host sets them.
 #define SCENE_PARAMETERS                                                                                     \
   GLOBAL const float4 *records, GLOBAL const uint2 *pool, __constant Grid *grids, __constant Lights *lights, \
-      GLOBAL const Lamp *lamps, GLOBAL const LampNode *lamp_tree, GLOBAL const uint2 *glowing,               \
+      GLOBAL const Lamp *lamps, GLOBAL const LampNode *lamp_tree, GLOBAL const GlowingShape *glowing,        \
       GLOBAL const ushort *image, GLOBAL const float *image_table, __constant CameraRays *camera,            \
-      __constant Frame *frame
+      __constant ShotParameters *shot
 #define SCENE_LIGHTING \
   { lights, lamps, lamp_tree, glowing, image, image_table }
+
+/// The direction from a point to a lamp's centre.
+FUNCTION float3 towards_lamp(GLOBAL const Lamp* lamp, float3 from, float* distance) {
+  const float4 probe = probe_point(lamp->position - from);
+  *distance = probe_value(probe);
+  return probe_gradient(probe);
+}
 
 FUNCTION float3 to_environment(__constant Lights* lights, float3 direction) {
   return vec3(dot(lights->axes[0].xyz, direction), dot(lights->axes[1].xyz, direction),
@@ -67,6 +77,6 @@ FUNCTION float3 environment_light(const Lighting* lighting, float3 direction) {
 }
 
 /// What a camera ray sees where it hits nothing, premultiplied.
-FUNCTION float4 background_light(const Lighting* lighting, __constant Frame* frame, float3 direction) {
-  return (frame->flags & FRAME_TRANSPARENT) ? (float4)(0.0f) : with_w(environment_light(lighting, direction), 1.0f);
+FUNCTION float4 background_light(const Lighting* lighting, __constant ShotParameters* shot, float3 direction) {
+  return (shot->flags & SHOT_TRANSPARENT) ? (float4)(0.0f) : with_alpha(environment_light(lighting, direction), 1.0f);
 }

@@ -8,6 +8,9 @@ typedef struct {
   uint seed;  // Changes with each draw.
 } Sampler;
 
+/// 2³² over the golden ratio, whose multiples are spread most evenly.
+#define GOLDEN_STEP 0x9e3779b9u
+
 FUNCTION uint reverse_bits(uint x) {
 #ifdef __NV_CL_C_VERSION
   asm("brev.b32 %0, %0;" : "+r"(x));  // NVIDIA's compiler does not see that the rest is this one instruction.
@@ -50,7 +53,7 @@ FUNCTION Sampler make_sampler(uint x, uint y, uint seed, uint sample, uint sampl
 }
 
 FUNCTION float2 draw_pair(Sampler* sampler) {
-  sampler->seed += 0x9e3779b9u;
+  sampler->seed += GOLDEN_STEP;
   const uint seed = mix_bits(sampler->seed);
   const uint first = reverse_bits(scramble(sampler->reversed_index, seed));
   // Sobol's second matrix is Pascal's triangle modulo 2.
@@ -96,7 +99,7 @@ FUNCTION float3 sample_cone(float3 axis, float height, float2 u) {
   return from_axes(axes_around(axis), (float3)(sqrt(drop * (2.0f - drop)) * on_circle(u.y), 1.0f - drop));
 }
 
-FUNCTION float cone_density(float height) { return 1.0f / (2.0f * PI_F * height); }
+FUNCTION float cone_pdf(float height) { return 1.0f / (2.0f * PI_F * height); }
 FUNCTION bool in_cone(float3 axis, float height, float3 direction) {
   return 0.5f * dot(direction - axis, direction - axis) <= height;
 }

@@ -12,7 +12,10 @@ FUNCTION Ray leave_surface(const Surface* surface, float3 direction, float t_max
   return (Ray){leaving_point(surface, direction), direction, 0.0f, t_max, surface->resolution, 0.0f, side, MOST_STEPS};
 }
 
-/// The length of a shadow ray. A lamp may lie on a wall, which must not shadow it.
+/// A lamp may lie on a wall, which must not shadow it, so a shadow ray covers only this share of the way.
+#define SHADOW_RAY_SHARE 0.999f
+
+/// The length of a shadow ray.
 FUNCTION float short_of_lamp(const Surface* surface, float distance) {
-  return max(0.999f * distance - 2.0f * surface->clearance, 0.0f);
+  return max(SHADOW_RAY_SHARE * distance - 2.0f * surface->clearance, 0.0f);
 }

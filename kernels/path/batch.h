@@ -2,9 +2,9 @@
 //
 // On a GPU three launches trace it. The first traces the camera's rays, which stay together, and packs the paths and
 // shadow rays that go on into a queue. In the second, each work-item takes one after another from that queue and
-// follows it to its end, so that warps stay full although paths end at different times. The third adds the results to
-// the film. A CPU has no warps to keep full, and its cores would fight over the queue's counters. There one launch does
-// the work of the first two, and each work-item follows its own pixel's paths.
+// follows it to its end, so that SIMD groups stay full although paths end at different times. The third adds the
+// results to the film. A CPU has no SIMD groups to keep full, and its cores would fight over the queue's counters.
+// There one launch does the work of the first two, and each work-item follows its own pixel's paths.
 #ifndef ISOMARCH_BATCH_H
 #define ISOMARCH_BATCH_H
 
@@ -13,7 +13,7 @@
 BEGIN_PORTABLE
 
 enum {
-  /// A work-group covers a square tile, and a warp 8×4 pixels. Slots run through the tiles, and then the samples.
+  /// A work-group covers a square tile, and a SIMD group 8×4 pixels. Slots run through the tiles, and then the samples.
   TILE_SIDE = 8,
   TILE_PIXELS = TILE_SIDE * TILE_SIDE,
   SLOT_BITS = 24,
@@ -24,7 +24,8 @@ typedef struct {
   uint first_sample, samples;
   uint pixels;    // In whole tiles.
   uint capacity;  // In slots.
-  /// In each plane of the queue. The shared ones come first, and then one for each work-item to keep its own rays in.
+  /// In each plane of the queue (state.h). The shared ones come first, and then one for each work-item to keep its own
+  /// rays in.
   uint entries, shared_entries;
 } Batch;
 
@@ -34,19 +35,13 @@ typedef struct {
   uint padding;
 } QueueCounts;
 
-/// The queue is made of planes, with 16 bytes for each entry. Paths have the first ones, and shadow rays the rest.
-FUNCTION uint path_planes(bool lamps, bool glass) { return 4 + (lamps ? 2 : 0) + (glass ? 1 : 0); }
-FUNCTION uint queue_planes(bool lamps, bool glass) { return path_planes(lamps, glass) + (glass ? 5 : lamps ? 4 : 3); }
-
 /// The planes of a batch's *results*. A path and its queued shadow ray may be traced at once, so that ray has a sum of
-/// its own. Other shadow rays are traced by the path's work-item, and add to the path's.
+/// its own. Other shadow rays are traced by the path's work-item, and add to the path's. See result.cl.
 enum {
-  RESULT_OF_PATH,    // Light. w: SAW_*; or on a shadow catcher, the light that there would be without objects.
-  RESULT_OF_SHADOW,  // Light, and the row of the shape first seen. Undefined after SAW_NOTHING.
+  RESULT_OF_PATH,
+  RESULT_OF_SHADOW,  // Undefined where the camera saw nothing.
   RESULT_PLANES,
 };
-
-enum { SAW_SURFACE = -1, SAW_NOTHING = -2 };
 
 END_PORTABLE
 

@@ -2,17 +2,20 @@
 
 #include "kernels/path/first_hit.cl"
 
-/// A few rays graze a surface for thousands of steps, and hold up their whole warp. After a matte bounce, a ray goes
-/// on past this many steps only by Russian roulette.
+/// A few rays graze a surface for thousands of steps, and hold up their whole SIMD group. After a matte bounce, a ray
+/// goes on past this many steps only by Russian roulette.
 #define PATIENCE 128
+/// A shadow ray ends after this many faces of glass, or once its exposed light is under a third of the darkest 8-bit
+/// level.
 #define MOST_GLASS_FACES 64
+#define FAINTEST_SHADOW_RAY 1e-4f
 
 /// All that a launch works with.
 typedef struct {
   World world;
   Lighting lighting;
   __constant CameraRays* camera;
-  __constant Frame* frame;
+  __constant ShotParameters* shot;
   GLOBAL float4* film;
   GLOBAL const float4* albedo_table;
   GLOBAL float4* results;
@@ -39,60 +42,56 @@ enum {
 
 FUNCTION Entry entry_at(const Work* work, uint index, bool is_shadow) {
   const uint stride = work->batch.entries;
-  return (Entry){work->queue, index + (is_shadow ? path_planes(SCENE_LAMPS, SCENE_GLASS) * stride : 0), stride};
+  return (Entry){work->queue, index + (is_shadow ? (RAY_PLANES + PATH_PLANES) * stride : 0), stride};
 }
 
 FUNCTION GLOBAL float4* result_at(const Work* work, uint plane, uint slot) {
   return work->results + (plane * work->batch.capacity + slot);
 }
 
-FUNCTION void add_result(const Work* work, uint plane, uint tag, float4 light) {
-  if (max(max3(light.xyz), light.w) > 0.0f) *result_at(work, plane, slot_of(tag)) += light;
-}
-
 /// Starts a slot's results and its path. Returns whether there is a surface to go on from.
-FUNCTION bool end_camera_ray(const Work* work, Job job, const Ray* ray, const Meeting* met, Surface* surface,
-                             Path* path) {
+FUNCTION bool end_camera_ray(const Work* work, Job job, const Ray* ray, const Intersection* intersection,
+                             Surface* surface, Path* path) {
   const Pixel pixel = own_pixel(work->batch, job.index);
   const uint slot = own_index() + job.index * work->batch.pixels;
-  const float3 passed = transmittance(ray, met, surface, (float3)(0.0f));
+  const float3 passed = transmittance(ray, intersection, surface, (float3)(0.0f));
   const float4 seen =
-      see_first(work->film, &work->lighting, work->camera, work->frame, pixel, ray, met->hit, surface, passed);
+      see_first(work->film, &work->lighting, work->camera, work->shot, pixel, ray, intersection->hit, surface, passed);
   *result_at(work, RESULT_OF_PATH, slot) = seen;
-  if (seen.w == SAW_NOTHING) return false;
-  *result_at(work, RESULT_OF_SHADOW, slot) = with_w((float3)(0.0f), row_as_float(surface->row));
-  const uint tag = slot << TAG_SLOT_SHIFT | (seen.w == SAW_SURFACE ? 0 : PATH_ON_CATCHER);
-  start_path(path, work->camera, work->frame, pixel, tag, passed);
+  if (saw_nothing(seen)) return false;
+  *result_at(work, RESULT_OF_SHADOW, slot) = start_shadow_result(surface->row);
+  const uint tag = slot << TAG_SLOT_SHIFT | (saw_surface(seen) ? 0 : PATH_ON_CATCHER);
+  start_path(path, work->camera, work->shot, pixel, tag, passed);
   return true;
 }
 
 /// Returns what is left of the job.
-FUNCTION Job end_shadow_ray(const Work* work, Job job, uint tag, const Ray* ray, const Meeting* met, Surface* surface,
-                            float weight) {
+FUNCTION Job end_shadow_ray(const Work* work, Job job, uint tag, const Ray* ray, const Intersection* intersection,
+                            Surface* surface, float weight) {
   const Entry entry = entry_at(work, job.index, true);
-  const bool blocked = met->hit.tape != 0;
+  const bool blocked = intersection->hit.tape != 0;
   Shadow shadow;
   load_shadow(entry, tag, &shadow);
-  shadow.light *= weight * transmittance(ray, met, surface, shadow.absorption);
+  shadow.light *= weight * transmittance(ray, intersection, surface, shadow.absorption);
   if (blocked && (tag & SHADOW_PASSES_GLASS) && glass_share(&surface->material) > 0.0f) {
-    const Ray beyond = pass_glass(&shadow, ray, met, surface);
+    const Ray beyond = pass_glass(&shadow, ray, intersection, surface);
     store_shadow(entry, &beyond, &shadow);
-    const bool matters = max3(shadow.light) * work->frame->background.w > 1e-4f;
+    const bool matters = max3(shadow.light) * work->shot->exposure_factor > FAINTEST_SHADOW_RAY;
     if (matters && job.rays < MOST_GLASS_FACES * JOB_GLASS_FACE) return (Job){job.index, job.rays + JOB_GLASS_FACE};
   } else if (shadow.shape != 0 ? blocked && surface->row == shadow.shape : !blocked) {
-    const float3 light = shadow.shape != 0 ? shadow.light * surface->material.emission.xyz : shadow.light;
+    const float3 light = shadow.shape != 0 ? shadow.light * material_emission(&surface->material) : shadow.light;
     const bool was_queued = job.index < work->batch.shared_entries;
-    add_result(work, was_queued ? RESULT_OF_SHADOW : RESULT_OF_PATH, tag,
-               with_w(limit_light(work->frame, light, tag & SHADOW_INDIRECT), 0.0f));
+    add_to_result(result_at(work, was_queued ? RESULT_OF_SHADOW : RESULT_OF_PATH, slot_of(tag)),
+                  limit_light(work->shot, light, tag & SHADOW_INDIRECT), 0.0f);
   }
   return (Job){job.index, job.rays & JOB_PATH};
 }
 
 /// Stores the rays that leave a surface: in `start_paths` for any work-item to take, and otherwise as its own next job.
-FUNCTION Job scatter(const Work* work, Path* path, const Ray* ray, const Meeting* met, Surface* surface) {
+FUNCTION Job scatter(const Work* work, Path* path, const Ray* ray, const Intersection* intersection, Surface* surface) {
   Vertex vertex;
-  if (!make_vertex(path, work->frame, work->albedo_table, ray->direction, met, surface, &vertex)) return NO_JOB;
-  const float horizon = work->camera->forward.w;
+  if (!make_vertex(path, work->shot, work->albedo_table, ray->direction, intersection, surface, &vertex)) return NO_JOB;
+  const float horizon = work->camera->horizon;
   Job next = {work->batch.shared_entries + own_index(), 0};
   const bool shares = ON_GPU && work->from_camera;
 
@@ -100,7 +99,7 @@ FUNCTION Job scatter(const Work* work, Path* path, const Ray* ray, const Meeting
   const Ray shadow_ray = aim_at_light(path, &work->lighting, surface, &vertex, horizon, &shadow);
   if (max3(shadow.light) > 0.0f) {
     if (work->from_camera && (path->tag & PATH_ON_CATCHER) && shadow.shape == 0) {
-      result_at(work, RESULT_OF_PATH, slot_of(path->tag))->w = brightness(shadow.light);
+      set_unshadowed_brightness(result_at(work, RESULT_OF_PATH, slot_of(path->tag)), brightness(shadow.light));
     }
     const uint index = shares ? atomic_inc(&work->counts->shadows) : next.index;
     store_shadow(entry_at(work, index, true), &shadow_ray, &shadow);
@@ -128,33 +127,35 @@ FUNCTION float patience_weight(const Ray* ray, Hit hit) {
 }
 
 /// Traces the job's first ray, and returns what is left to do. All kinds of ray share this, so that the marcher is
-/// compiled once, and the work-items of a warp march together whatever their rays are for.
+/// compiled once, and the work-items of a SIMD group march together whatever their rays are for.
 FUNCTION Job follow_ray(const Work* work, Job job) {
   const bool is_shadow = !work->from_camera && (job.rays & JOB_SHADOW);
   const Entry entry = entry_at(work, job.index, is_shadow);
   uint tag = 0;
-  Ray ray = work->from_camera ? first_ray(work->camera, work->frame, own_pixel(work->batch, job.index))
-                              : load_ray(entry, is_shadow, work->camera->forward.w, &tag);
+  Ray ray = work->from_camera ? first_ray(work->camera, work->shot, own_pixel(work->batch, job.index))
+                              : load_ray(entry, is_shadow, work->camera->horizon, &tag);
   if (tag & TAG_IMPATIENT) ray.most_steps = draw_patience(&ray);
-  const Meeting met = intersect_scene(work->world, work->frame, ray);
-  const float weight = (tag & TAG_IMPATIENT) ? patience_weight(&ray, met.hit) : 1.0f;
+  const Intersection intersection = intersect_scene(work->world, work->shot, ray);
+  const float weight = (tag & TAG_IMPATIENT) ? patience_weight(&ray, intersection.hit) : 1.0f;
   Surface surface;
-  if (met.hit.tape != 0 && (!is_shadow || SCENE_GLASS || (SCENE_LAMPS && (tag & SHADOW_TO_SHAPE)))) {
-    surface = shade_hit(work->world, &ray, met.hit);
+  if (intersection.hit.tape != 0 && (!is_shadow || SCENE_GLASS || (SCENE_LAMPS && (tag & SHADOW_TO_SHAPE)))) {
+    surface = shade_hit(work->world, &ray, intersection.hit);
   }
-  if (is_shadow) return end_shadow_ray(work, job, tag, &ray, &met, &surface, weight);
+  if (is_shadow) return end_shadow_ray(work, job, tag, &ray, &intersection, &surface, weight);
 
   Path path;
   if (work->from_camera) {
-    if (!end_camera_ray(work, job, &ray, &met, &surface, &path)) return NO_JOB;
+    if (!end_camera_ray(work, job, &ray, &intersection, &surface, &path)) return NO_JOB;
   } else {
     load_path(entry, tag, &path);
-    path.throughput *= weight * transmittance(&ray, &met, &surface, path.absorption);
-    add_result(work, RESULT_OF_PATH, tag,
-               gather(&path, &work->lighting, work->frame, ray.direction, met.hit, &surface));
-    if (met.hit.tape == 0) return NO_JOB;
+    path.throughput *= weight * transmittance(&ray, &intersection, &surface, path.absorption);
+    float unshadowed;
+    const float3 light =
+        gather(&path, &work->lighting, work->shot, ray.direction, intersection.hit, &surface, &unshadowed);
+    add_to_result(result_at(work, RESULT_OF_PATH, slot_of(tag)), light, unshadowed);
+    if (intersection.hit.tape == 0) return NO_JOB;
   }
-  return scatter(work, &path, &ray, &met, &surface);
+  return scatter(work, &path, &ray, &intersection, &surface);
 }
 
 #define BATCH_PARAMETERS                                                                            \
@@ -164,7 +165,7 @@ FUNCTION Job follow_ray(const Work* work, Job job) {
   ((Work){{records, pool, grids}, \
           SCENE_LIGHTING,         \
           camera,                 \
-          frame,                  \
+          shot,                   \
           film,                   \
           albedo_table,           \
           results,                \
@@ -178,7 +179,7 @@ FUNCTION Job follow_ray(const Work* work, Job job) {
 /// A work-item for each pixel.
 __kernel void start_paths(BATCH_PARAMETERS) {
   const Work work = BATCH_WORK(true);
-  if (!needs_samples(film, frame, batch)) return;
+  if (!needs_samples(film, shot, batch)) return;
   for (uint sample = 0; sample < batch.samples; ++sample) follow_ray(&work, (Job){sample, JOB_PATH});
 }
 
@@ -203,7 +204,7 @@ __kernel void finish_paths(BATCH_PARAMETERS) {
 /// A work-item for each pixel.
 __kernel void trace_paths(BATCH_PARAMETERS) {
   Work work = BATCH_WORK(true);
-  if (!needs_samples(film, frame, batch)) return;
+  if (!needs_samples(film, shot, batch)) return;
   Job job = NO_JOB;
   for (uint sample = 0; job.rays != 0 || sample < batch.samples;) {
     work.from_camera = job.rays == 0;

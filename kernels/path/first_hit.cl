@@ -4,44 +4,50 @@
 #include "kernels/path/pixel.cl"
 #include "kernels/path/scatter.cl"
 
-/// A Gaussian of σ = 0.4 pixels, cut off at 3σ, sampled so that every sample has the same weight. The samples lie on a
-/// sunflower spiral that starts at the centre. All pixels share it, which keeps edges free of noise.
+/// The pixel filter is a Gaussian of this σ in pixels. It is cut off at 3σ, which holds 1 - exp(-9/2) of it.
+#define FILTER_SIGMA 0.4f
+#define FILTER_SHARE 0.9889f
+/// Stands for an index that is unknown or does not matter: that of common glass.
+#define DEFAULT_IOR 1.5f
+
+/// Every sample has the same weight. The samples lie on a sunflower spiral that starts at the centre. All pixels share
+/// it, which keeps edges free of noise.
 FUNCTION float2 sample_pixel_filter(uint sample) {
-  const float2 u = convert_float2((uint2)(reverse_bits(sample), sample * 0x9e3779b9u) >> 8) * 0x1p-24f;
-  return 0.4f * sqrt(max(-2.0f * native_log(1.0f - 0.9889f * u.x), 0.0f)) * on_circle(u.y);
+  const float2 u = convert_float2((uint2)(reverse_bits(sample), sample * GOLDEN_STEP) >> 8) * 0x1p-24f;
+  return FILTER_SIGMA * sqrt(max(-2.0f * native_log(1.0f - FILTER_SHARE * u.x), 0.0f)) * on_circle(u.y);
 }
 
-FUNCTION Sampler pixel_sampler(__constant Frame* frame, Pixel pixel) {
-  return make_sampler(frame->origin_x + pixel.x, frame->origin_y + pixel.y, frame->seed, pixel.sample, frame->samples);
+FUNCTION Sampler pixel_sampler(__constant ShotParameters* shot, Pixel pixel) {
+  return make_sampler(shot->origin_x + pixel.x, shot->origin_y + pixel.y, shot->seed, pixel.sample, shot->samples);
 }
 
-FUNCTION Ray first_ray(__constant CameraRays* camera, __constant Frame* frame, Pixel pixel) {
+FUNCTION Ray first_ray(__constant CameraRays* camera, __constant ShotParameters* shot, Pixel pixel) {
   float2 lens = (float2)(0.0f);
   if (camera->aperture > 0.0f) {
-    Sampler sampler = pixel_sampler(frame, pixel);
+    Sampler sampler = pixel_sampler(shot, pixel);
     lens = sample_disc(draw_pair(&sampler));
   }
   return camera_ray(camera, pixel_centre(camera, pixel.x, pixel.y) + sample_pixel_filter(pixel.sample), lens);
 }
 
-FUNCTION void start_path(Path* path, __constant CameraRays* camera, __constant Frame* frame, Pixel pixel, uint tag,
-                         float3 throughput) {
+FUNCTION void start_path(Path* path, __constant CameraRays* camera, __constant ShotParameters* shot, Pixel pixel,
+                         uint tag, float3 throughput) {
   path->throughput = throughput;
   path->absorption = (float3)(0.0f);
-  path->outer_ior = 1.5f;
+  path->outer_ior = DEFAULT_IOR;
   path->blur = 0.0f;
-  path->opaque_hits = path->glass_hits = 0;
-  path->sampler = pixel_sampler(frame, pixel);
+  path->hits.opaque = path->hits.glass = 0;
+  path->sampler = pixel_sampler(shot, pixel);
   if (camera->aperture > 0.0f) draw_pair(&path->sampler);  // The lens has had that.
   path->tag = tag;
 }
 
 /// The studio's floor is no part of the scene, so it has no place in the layers and hides nothing.
-FUNCTION bool meet_floor(__constant Frame* frame, const Ray* ray, Surface* surface) {
-  const float3 up = frame->floor_plane.xyz;
+FUNCTION bool intersect_floor(__constant ShotParameters* shot, const Ray* ray, Surface* surface) {
+  const float3 up = shot->floor_normal;
   const float rise = dot(ray->direction, up);
-  const float t = (frame->floor_plane.w - dot(ray->origin, up)) / min(rise, -SLIVER);
-  if (!(frame->flags & FRAME_FLOOR) || rise >= 0.0f || t <= ray->t_min || t >= ray->t_max) return false;
+  const float t = (shot->floor_height - dot(ray->origin, up)) / min(rise, -SLIVER);
+  if (!(shot->flags & SHOT_FLOOR) || rise >= 0.0f || t <= ray->t_min || t >= ray->t_max) return false;
   surface->position = ray->origin + ray->direction * t;
   surface->normal = up;
   surface->resolution = ray_resolution(ray, t);
@@ -51,31 +57,42 @@ FUNCTION bool meet_floor(__constant Frame* frame, const Ray* ray, Surface* surfa
 }
 
 /// For the denoiser and for layers.
-FUNCTION void record_guides(GLOBAL float4* film, __constant CameraRays* camera, __constant Frame* frame, Pixel pixel,
-                            const Ray* ray, Hit hit, const Surface* surface) {
-  const bool met = hit.tape != 0;
-  if (!(frame->flags & FRAME_GUIDES) || (!met && pixel.sample > 0)) return;
-  const float depth = (hit.t - ray->t_min) * dot(ray->direction, camera->forward.xyz);
-  add_to_film(film, frame, pixel, FILM_ALBEDO, met ? with_w(surface->material.color.xyz, 1.0f) : (float4)(0.0f));
-  add_to_film(film, frame, pixel, FILM_NORMAL, met ? with_w(surface->normal, depth) : (float4)(0.0f));
-  add_to_film(film, frame, pixel, FILM_POSITION,
-              met ? with_w(surface->position + frame->anchor_shift.xyz, surface->resolution / PIXEL_RESOLUTION)
-                  : (float4)(0.0f));
+FUNCTION void record_guides(GLOBAL float4* film, __constant CameraRays* camera, __constant ShotParameters* shot,
+                            Pixel pixel, const Ray* ray, Hit hit, const Surface* surface) {
+  const bool seen = hit.tape != 0;
+  if (!(shot->flags & SHOT_GUIDES) || (!seen && pixel.sample > 0)) return;
+  const float depth = (hit.t - ray->t_min) * dot(ray->direction, camera->forward);
+  add_to_film(film, shot, pixel, FILM_ALBEDO, seen ? with_w(material_color(&surface->material), 1.0f) : (float4)(0.0f));
+  add_to_film(film, shot, pixel, FILM_NORMAL, seen ? with_w(surface->normal, depth) : (float4)(0.0f));
+  add_to_film(film, shot, pixel, FILM_POSITION,
+              seen ? with_w(surface->position + shot->anchor_shift.xyz, surface->resolution / PIXEL_RESOLUTION)
+                   : (float4)(0.0f));
+}
+
+/// Where materials blend, the greater part decides.
+FUNCTION bool is_shadow_catcher(const Material* material) { return material_catcher(material) > 0.5f; }
+
+FUNCTION Material matte_white(void) {
+  Material material = NO_MATERIAL;
+  set_color(&material, (float3)(1.0f));
+  set_cover(&material, 1.0f);
+  set_ior(&material, DEFAULT_IOR);
+  return material;
 }
 
 /// Returns the start of the path's RESULT_OF_PATH. A shadow catcher becomes white and matte.
 FUNCTION float4 see_first(GLOBAL float4* film, const Lighting* lighting, __constant CameraRays* camera,
-                          __constant Frame* frame, Pixel pixel, const Ray* ray, Hit hit, Surface* surface,
+                          __constant ShotParameters* shot, Pixel pixel, const Ray* ray, Hit hit, Surface* surface,
                           float3 passed) {
-  const bool caught = hit.tape != 0 ? surface->material.emission.w > 0.5f : meet_floor(frame, ray, surface);
-  if (caught) surface->material = (Material){.color = (float4)(1.0f), .optics = vec4(0.0f, 1.5f, 0.0f, 0.0f)};
-  record_guides(film, camera, frame, pixel, ray, hit, surface);
+  const bool caught = hit.tape != 0 ? is_shadow_catcher(&surface->material) : intersect_floor(shot, ray, surface);
+  if (caught) surface->material = matte_white();
+  record_guides(film, camera, shot, pixel, ray, hit, surface);
   const float3 behind =
-      caught || hit.tape == 0 ? background_light(lighting, frame, ray->direction).xyz : (float3)(0.0f);
-  if (frame->flags & FRAME_CATCHER) {
-    add_to_film(film, frame, pixel, FILM_BEHIND, caught ? with_w(behind, 1.0f) : (float4)(0.0f));
+      caught || hit.tape == 0 ? rgb_of(background_light(lighting, shot, ray->direction)) : (float3)(0.0f);
+  if (shot->flags & SHOT_CATCHER) {
+    add_to_film(film, shot, pixel, FILM_BEHIND, caught ? with_alpha(behind, 1.0f) : (float4)(0.0f));
   }
-  if (caught) return (float4)(0.0f);
-  return hit.tape != 0 ? with_w(passed * surface->material.emission.xyz, SAW_SURFACE)
-                       : with_w(passed * behind, SAW_NOTHING);
+  if (caught) return start_on_catcher();
+  return hit.tape != 0 ? start_on_surface(passed * material_emission(&surface->material))
+                       : start_on_nothing(passed * behind);
 }

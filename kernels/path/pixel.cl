@@ -1,8 +1,11 @@
 // The pixels of a batch, and their sums on the film.
 
-#include "kernels/frame.h"
-#include "kernels/layout.h"
-#include "kernels/path/batch.h"
+#include "kernels/film/film.h"
+#include "kernels/path/result.cl"
+#include "kernels/shot.h"
+
+/// Keeps the sums of any number of samples finite.
+#define BRIGHTEST_SAMPLE 1e15f
 
 typedef struct {
   uint x, y;
@@ -20,43 +23,48 @@ FUNCTION uint own_index(void) {
          get_local_id(0);
 }
 
-FUNCTION GLOBAL float4* film_sum(GLOBAL float4* film, __constant Frame* frame, Pixel pixel, uint plane) {
-  return film + (plane * frame->height + pixel.y) * frame->width + pixel.x;
+FUNCTION GLOBAL float4* film_sum(GLOBAL float4* film, __constant ShotParameters* shot, Pixel pixel, uint plane) {
+  return film + (plane * shot->height + pixel.y) * shot->width + pixel.x;
 }
 
-FUNCTION void add_to_film(GLOBAL float4* film, __constant Frame* frame, Pixel pixel, uint plane, float4 value) {
-  GLOBAL float4* sum = film_sum(film, frame, pixel, plane);
+FUNCTION void add_to_film(GLOBAL float4* film, __constant ShotParameters* shot, Pixel pixel, uint plane, float4 value) {
+  GLOBAL float4* sum = film_sum(film, shot, pixel, plane);
   *sum = pixel.sample == 0 ? value : *sum + value;
 }
 
-FUNCTION bool needs_samples(GLOBAL float4* film, __constant Frame* frame, Batch batch) {
+FUNCTION bool needs_samples(GLOBAL float4* film, __constant ShotParameters* shot, Batch batch) {
   const Pixel pixel = own_pixel(batch, 0);
-  return pixel.x < frame->width && pixel.y < batch.end_row &&
-         (pixel.sample == 0 || film_sum(film, frame, pixel, FILM_MOMENTS)->w == 0.0f);
+  return pixel.x < shot->width && pixel.y < batch.end_row &&
+         (pixel.sample == 0 || unpack_moments(*film_sum(film, shot, pixel, FILM_MOMENTS)).finished == 0.0f);
 }
 
 /// Adds a batch's results to the film in the order of their samples.
-__kernel void add_results(__constant Frame* frame, GLOBAL float4* film, GLOBAL const float4* results, Batch batch) {
-  if (!needs_samples(film, frame, batch)) return;
+__kernel void add_results(__constant ShotParameters* shot, GLOBAL float4* film, GLOBAL const float4* results,
+                          Batch batch) {
+  if (!needs_samples(film, shot, batch)) return;
   for (uint i = 0; i < batch.samples; ++i) {
     const Pixel pixel = own_pixel(batch, i);
     GLOBAL const float4* result = results + own_index() + i * batch.pixels;
     const float4 own = result[RESULT_OF_PATH * batch.capacity];
-    const bool missed = own.w == SAW_NOTHING;
-    const bool caught = own.w >= 0.0f;
-    const float4 shadows = missed ? with_w((float3)(0.0f), row_as_float(0)) : result[RESULT_OF_SHADOW * batch.capacity];
-    const float3 sum = own.xyz + shadows.xyz;
-    const float3 light = all(isfinite(sum)) ? min(sum, 1e15f) : (float3)(0.0f);
-    const float alpha = missed && (frame->flags & FRAME_TRANSPARENT) ? 0.0f : 1.0f;
-    add_to_film(film, frame, pixel, FILM_COLOR, caught ? (float4)(0.0f) : with_w(light, alpha));
-    if (frame->flags & FRAME_CATCHER) {
-      const float2 sums = vec2(own.w - brightness(light), own.w);
-      add_to_film(film, frame, pixel, FILM_SHADOW,
-                  caught ? (float4)(sums, sums * half_sign(pixel.sample)) : (float4)(0.0f));
+    const bool missed = saw_nothing(own);
+    const bool caught = saw_catcher(own);
+    const float4 shadows = missed ? start_shadow_result(0) : result[RESULT_OF_SHADOW * batch.capacity];
+    const float3 sum = result_light(own) + result_light(shadows);
+    const float3 light = all(isfinite(sum)) ? min(sum, BRIGHTEST_SAMPLE) : (float3)(0.0f);
+    const float alpha = missed && (shot->flags & SHOT_TRANSPARENT) ? 0.0f : 1.0f;
+    add_to_film(film, shot, pixel, FILM_COLOR, caught ? (float4)(0.0f) : with_alpha(light, alpha));
+    if (shot->flags & SHOT_CATCHER) {
+      const float unshadowed = unshadowed_brightness(own);
+      add_to_film(
+          film, shot, pixel, FILM_SHADOW,
+          caught ? pack_catcher_sample(unshadowed - brightness(light), unshadowed, pixel.sample) : (float4)(0.0f));
     }
-    GLOBAL float4* moments = film_sum(film, frame, pixel, FILM_MOMENTS);
-    const float4 before = pixel.sample == 0 ? vec4(0.0f, 0.0f, row_as_float(0), 0.0f) : *moments;
-    *moments = vec4(before.x + 1.0f, before.y + (caught ? 0.0f : brightness(light) * half_sign(pixel.sample)),
-                    float_as_row(before.z) == 0 ? shadows.w : before.z, 0.0f);
+    GLOBAL float4* stored = film_sum(film, shot, pixel, FILM_MOMENTS);
+    Moments moments = unpack_moments(pixel.sample == 0 ? (float4)(0.0f) : *stored);
+    moments.samples += 1.0f;
+    moments.alternating_brightness += caught ? 0.0f : brightness(light) * half_sign(pixel.sample);
+    if (moments.first_shape == 0) moments.first_shape = shape_seen(shadows);
+    moments.finished = 0.0f;
+    *stored = pack_moments(moments);
   }
 }

@@ -3,6 +3,7 @@
 #include "kernels/light/lamps.cl"
 #include "kernels/light/spawn.cl"
 #include "kernels/path/batch.h"
+#include "kernels/path/state.h"
 
 /// How fast the detail that a scattered ray resolves coarsens with distance.
 #define SCATTERED_SPREAD 2e-4f
@@ -23,24 +24,24 @@ enum {
 
 FUNCTION uint slot_of(uint tag) { return tag >> TAG_SLOT_SHIFT; }
 
+/// The surfaces that a path has scattered at.
 typedef struct {
-  float3 throughput;
-  float density;  // Of its last direction.
-  float blur;     // The least roughness from here on.
-  uint opaque_hits, glass_hits;
-  Sampler sampler;
-  Receiver last;
-  float3 absorption;  // Of the glass that it entered last.
-  float outer_ior;    // Of the glass that it last met from the air.
+  uint opaque, glass;
+} HitCounts;
+
+#define DECLARE_FIELD(Type, name, needed) Type name;
+
+typedef struct {
+  RAY_STATE(DECLARE_FIELD)
+} QueuedRay;
+
+typedef struct {
+  PATH_STATE(DECLARE_FIELD)
   uint tag;
 } Path;
 
 typedef struct {
-  float3 light;         // What it adds if it arrives.
-  float3 entry_normal;  // Of the glass face that it passed last.
-  uint shape;           // What it must hit, if anything.
-  float3 absorption;    // As for a path.
-  float outer_ior;
+  SHADOW_STATE(DECLARE_FIELD)
   uint tag;
 } Shadow;
 
@@ -51,88 +52,149 @@ typedef struct {
   uint stride;
 } Entry;
 
-FUNCTION uint4 load_plane(Entry entry, uint plane) { return entry.queue[entry.index + plane * entry.stride]; }
-FUNCTION float4 load_floats(Entry entry, uint plane) { return as_float4(load_plane(entry, plane)); }
-FUNCTION void store_plane(Entry entry, uint plane, uint4 value) {
-  entry.queue[entry.index + plane * entry.stride] = value;
+// The words of each type of field. Every index is known when compiling, so the words are only ever registers.
+
+FUNCTION void pack_uint(uint* words, const uint* value) { words[0] = *value; }
+FUNCTION void unpack_uint(const uint* words, uint* value) { *value = words[0]; }
+
+FUNCTION void pack_float(uint* words, const float* value) { words[0] = as_uint(*value); }
+FUNCTION void unpack_float(const uint* words, float* value) { *value = as_float(words[0]); }
+
+FUNCTION void pack_float3(uint* words, const float3* value) {
+  const uint3 bits = as_uint3(*value);
+  words[0] = bits.x;
+  words[1] = bits.y;
+  words[2] = bits.z;
 }
-FUNCTION void store_floats(Entry entry, uint plane, float3 xyz, float w) {
-  store_plane(entry, plane, as_uint4(with_w(xyz, w)));
+FUNCTION void unpack_float3(const uint* words, float3* value) {
+  *value = vec3(as_float(words[0]), as_float(words[1]), as_float(words[2]));
+}
+
+FUNCTION void pack_HitCounts(uint* words, const HitCounts* hits) { words[0] = hits->opaque | hits->glass << 16; }
+FUNCTION void unpack_HitCounts(const uint* words, HitCounts* hits) {
+  *hits = (HitCounts){words[0] & 0xffff, SCENE_GLASS ? words[0] >> 16 : 0};
+}
+
+FUNCTION void pack_Sampler(uint* words, const Sampler* sampler) {
+  words[0] = sampler->reversed_index;
+  words[1] = sampler->seed;
+}
+FUNCTION void unpack_Sampler(const uint* words, Sampler* sampler) { *sampler = (Sampler){words[0], words[1]}; }
+
+FUNCTION void pack_Receiver(uint* words, const Receiver* receiver) {
+  pack_float3(words, &receiver->position);
+  pack_float3(words + WORDS_float3, &receiver->normal);
+}
+FUNCTION void unpack_Receiver(const uint* words, Receiver* receiver) {
+  unpack_float3(words, &receiver->position);
+  unpack_float3(words + WORDS_float3, &receiver->normal);
+}
+
+FUNCTION GLOBAL uint4* plane_of(Entry entry, uint plane) { return entry.queue + (entry.index + plane * entry.stride); }
+
+FUNCTION void store_plane(Entry entry, uint plane, const uint* words) {
+  *plane_of(entry, plane) = (uint4)(words[0], words[1], words[2], words[3]);
+}
+
+FUNCTION void load_plane(Entry entry, uint plane, uint* words) {
+  const uint4 stored = *plane_of(entry, plane);
+  words[0] = stored.x;
+  words[1] = stored.y;
+  words[2] = stored.z;
+  words[3] = stored.w;
 }
 
 enum {
-  PLANE_ORIGIN,
-  PLANE_DIRECTION,
-  PLANE_LIGHT,
-  PLANE_PROGRESS,
-  PLANE_GLASS,
-  PLANE_LAST_POSITION = PLANE_GLASS + SCENE_GLASS,
-  PLANE_LAST_NORMAL,
-  PLANE_TARGET = PLANE_PROGRESS,  // Of a shadow ray.
+  RAY_PLANES = PLANES_OF(RAY_STATE),
+  PATH_PLANES = PLANES_OF(PATH_STATE),
+  SHADOW_PLANES = PLANES_OF(SHADOW_STATE),
 };
 
+#define PACK_FIELD(Type, name, needed)     \
+  if (needed) {                            \
+    pack_##Type(words + at, &state->name); \
+    at += WORDS_##Type;                    \
+  }
+
+#define UNPACK_FIELD(Type, name, needed)     \
+  if (needed) {                              \
+    unpack_##Type(words + at, &state->name); \
+    at += WORDS_##Type;                      \
+  } else {                                   \
+    const uint zeros[WORDS_##Type] = {0};    \
+    unpack_##Type(zeros, &state->name);      \
+  }
+
+// clang-format off
+/// Defines `store` and `load` for a struct whose STATE lies in `planes` planes from `first_plane` on.
+#define DEFINE_STORE_AND_LOAD(store, load, Struct, STATE, first_plane, planes)                         \
+  FUNCTION void store(Entry entry, const Struct* state) {                                              \
+    uint words[planes * WORDS_IN_PLANE] = {0};                                                         \
+    uint at = 0;                                                                                       \
+    STATE(PACK_FIELD)                                                                                  \
+    _Pragma("unroll")                                                                                  \
+    for (uint i = 0; i < planes; ++i) store_plane(entry, first_plane + i, words + i * WORDS_IN_PLANE); \
+  }                                                                                                    \
+  FUNCTION void load(Entry entry, Struct* state) {                                                     \
+    uint words[planes * WORDS_IN_PLANE];                                                               \
+    _Pragma("unroll")                                                                                  \
+    for (uint i = 0; i < planes; ++i) load_plane(entry, first_plane + i, words + i * WORDS_IN_PLANE);  \
+    uint at = 0;                                                                                       \
+    STATE(UNPACK_FIELD)                                                                                \
+  }
+// clang-format on
+
+DEFINE_STORE_AND_LOAD(store_ray_state, load_ray_state, QueuedRay, RAY_STATE, 0, RAY_PLANES)
+DEFINE_STORE_AND_LOAD(store_path_state, load_path_state, Path, PATH_STATE, RAY_PLANES, PATH_PLANES)
+DEFINE_STORE_AND_LOAD(store_shadow_state, load_shadow_state, Shadow, SHADOW_STATE, RAY_PLANES, SHADOW_PLANES)
+
 FUNCTION void store_ray(Entry entry, const Ray* ray, uint tag) {
-  store_floats(entry, PLANE_ORIGIN, ray->origin, ray->resolution);
-  store_plane(entry, PLANE_DIRECTION, (uint4)(as_uint3(ray->direction), (tag & ~TAG_SIDE) | ray->side));
+  QueuedRay queued;
+  queued.origin = ray->origin;
+  queued.resolution = ray->resolution;
+  queued.direction = ray->direction;
+  queued.tag = (tag & ~TAG_SIDE) | ray->side;
+  store_ray_state(entry, &queued);
+}
+
+/// The loads of the other fields are optimised away.
+FUNCTION float load_shadow_t_max(Entry entry) {
+  Shadow shadow;
+  load_shadow_state(entry, &shadow);
+  return shadow.t_max;
 }
 
 FUNCTION Ray load_ray(Entry entry, bool is_shadow, float horizon, uint* tag) {
-  const float4 origin = load_floats(entry, PLANE_ORIGIN);
-  const uint4 direction = load_plane(entry, PLANE_DIRECTION);
-  *tag = direction.w;
-  return (Ray){origin.xyz,
-               as_float3(direction.xyz),
+  QueuedRay queued;
+  load_ray_state(entry, &queued);
+  *tag = queued.tag;
+  return (Ray){queued.origin,
+               queued.direction,
                0.0f,
-               SCENE_LAMPS && is_shadow ? load_floats(entry, PLANE_LIGHT).w : horizon,
-               origin.w,
+               SCENE_LAMPS && is_shadow ? load_shadow_t_max(entry) : horizon,
+               queued.resolution,
                is_shadow ? 0.0f : SCATTERED_SPREAD,
-               direction.w & TAG_SIDE,
+               queued.tag & TAG_SIDE,
                MOST_STEPS};
 }
 
 FUNCTION void store_path(Entry entry, const Ray* ray, const Path* path) {
   store_ray(entry, ray, path->tag);
-  store_floats(entry, PLANE_LIGHT, path->throughput, path->density);
-  store_plane(entry, PLANE_PROGRESS,
-              (uint4)(as_uint(path->blur), path->opaque_hits | path->glass_hits << 16, path->sampler.reversed_index,
-                      path->sampler.seed));
-  if (SCENE_LAMPS) store_floats(entry, PLANE_LAST_POSITION, path->last.position, 0.0f);
-  if (SCENE_LAMPS) store_floats(entry, PLANE_LAST_NORMAL, path->last.normal, 0.0f);
-  if (SCENE_GLASS) store_floats(entry, PLANE_GLASS, path->absorption, path->outer_ior);
+  store_path_state(entry, path);
 }
 
 FUNCTION void load_path(Entry entry, uint tag, Path* path) {
-  const float4 light = load_floats(entry, PLANE_LIGHT);
-  const uint4 progress = load_plane(entry, PLANE_PROGRESS);
-  const float4 glass = SCENE_GLASS ? load_floats(entry, PLANE_GLASS) : (float4)(0.0f);
-  path->throughput = light.xyz;
-  path->density = light.w;
-  path->blur = as_float(progress.x);
-  path->opaque_hits = progress.y & 0xffff;
-  path->glass_hits = SCENE_GLASS ? progress.y >> 16 : 0;
-  path->sampler = (Sampler){progress.z, progress.w};
-  path->last.position = SCENE_LAMPS ? load_floats(entry, PLANE_LAST_POSITION).xyz : (float3)(0.0f);
-  path->last.normal = SCENE_LAMPS ? load_floats(entry, PLANE_LAST_NORMAL).xyz : (float3)(0.0f);
-  path->absorption = glass.xyz;
-  path->outer_ior = glass.w;
+  load_path_state(entry, path);
   path->tag = tag;
 }
 
-FUNCTION void store_shadow(Entry entry, const Ray* ray, const Shadow* shadow) {
+FUNCTION void store_shadow(Entry entry, const Ray* ray, Shadow* shadow) {
   store_ray(entry, ray, shadow->tag);
-  store_floats(entry, PLANE_LIGHT, shadow->light, ray->t_max);
-  if (SCENE_LAMPS || SCENE_GLASS)
-    store_plane(entry, PLANE_TARGET, (uint4)(as_uint3(shadow->entry_normal), shadow->shape));
-  if (SCENE_GLASS) store_floats(entry, PLANE_GLASS, shadow->absorption, shadow->outer_ior);
+  shadow->t_max = ray->t_max;
+  store_shadow_state(entry, shadow);
 }
 
 FUNCTION void load_shadow(Entry entry, uint tag, Shadow* shadow) {
-  const uint4 target = SCENE_LAMPS || SCENE_GLASS ? load_plane(entry, PLANE_TARGET) : (uint4)(0);
-  const float4 glass = SCENE_GLASS ? load_floats(entry, PLANE_GLASS) : (float4)(0.0f);
-  shadow->absorption = glass.xyz;
-  shadow->outer_ior = glass.w;
-  shadow->light = load_floats(entry, PLANE_LIGHT).xyz;
-  shadow->entry_normal = as_float3(target.xyz);
-  shadow->shape = SCENE_LAMPS ? target.w : 0;
+  load_shadow_state(entry, shadow);
   shadow->tag = tag;
 }

@@ -1,5 +1,6 @@
 // Pictures whose pixels are known.
 
+#include "kernels/light/lights.h"
 #include "tests/render/support.hpp"
 
 #include <fmt/core.h>
@@ -305,9 +306,9 @@ TEST(Structs, HaveTheSameLayoutOnTheDevice) {
   const std::vector<cl_ulong> on_host{sizeof(CameraRays),
                                       offsetof(CameraRays, middle),
                                       offsetof(CameraRays, focus),
-                                      sizeof(Frame),
-                                      offsetof(Frame, origin_x),
-                                      offsetof(Frame, seed),
+                                      sizeof(ShotParameters),
+                                      offsetof(ShotParameters, origin_x),
+                                      offsetof(ShotParameters, seed),
                                       sizeof(Lights),
                                       offsetof(Lights, sun_power),
                                       sizeof(Lamp),
@@ -322,24 +323,49 @@ TEST(Structs, HaveTheSameLayoutOnTheDevice) {
                                       sizeof(Allotment),
                                       sizeof(Batch),
                                       offsetof(Batch, entries),
-                                      sizeof(QueueCounts)};
-  const std::string source = include("frame.h") + include("cells/cells.h") + include("path/batch.h") + R"(
+                                      sizeof(QueueCounts),
+                                      offsetof(CameraRays, horizon),
+                                      offsetof(ShotParameters, floor_height),
+                                      offsetof(Lamp, cone_height),
+                                      offsetof(Lamp, power_so_far),
+                                      sizeof(PickedPoint)};
+  const std::string source =
+      include("shot.h") + include("light/lights.h") + include("cells/cells.h") + include("path/batch.h") + R"(
     #define offsetof __builtin_offsetof
     __kernel void report(__global ulong* out) {
-      const ulong layout[] = {sizeof(CameraRays), offsetof(CameraRays, middle), offsetof(CameraRays, focus), sizeof(Frame),
-        offsetof(Frame, origin_x), offsetof(Frame, seed), sizeof(Lights), offsetof(Lights, sun_power), sizeof(Lamp),
+      const ulong layout[] = {sizeof(CameraRays), offsetof(CameraRays, middle), offsetof(CameraRays, focus),
+        sizeof(ShotParameters), offsetof(ShotParameters, origin_x), offsetof(ShotParameters, seed),
+        sizeof(Lights), offsetof(Lights, sun_power), sizeof(Lamp),
         sizeof(LampNode), offsetof(LampNode, after), sizeof(Grid), offsetof(Grid, margin), sizeof(Level),
         offsetof(Level, root), sizeof(Node), offsetof(Node, slot), sizeof(Allotment),
-        sizeof(Batch), offsetof(Batch, entries), sizeof(QueueCounts)};
+        sizeof(Batch), offsetof(Batch, entries), sizeof(QueueCounts), offsetof(CameraRays, horizon),
+        offsetof(ShotParameters, floor_height), offsetof(Lamp, cone_height), offsetof(Lamp, power_so_far),
+        sizeof(PickedPoint)};
       out[get_global_id(0)] = layout[get_global_id(0)];
     })";
   cl::Kernel kernel(renderer().programs().get({source}), "report");
   DeviceBuffer buffer;
   std::vector<cl_ulong> on_device(on_host.size());
-  set_arguments(kernel, 0, buffer.upload(test_device(), on_device));
+  bind_arguments(kernel, buffer.upload(test_device(), on_device));
   test_device().run(kernel, on_device.size(), 1);
   test_device().queue.enqueueReadBuffer(buffer.get(), CL_TRUE, 0, buffer.bytes(), on_device.data());
   EXPECT_EQ(on_device, on_host);
+}
+
+TEST(Arguments, AreSetInOrderAndNoneMayBeMissing) {
+  const cl::Kernel kernel(
+      renderer().programs().get({"__kernel void digits(__global int* out, int a, int b) { *out = 10 * a + b; }"}),
+      "digits");
+  DeviceBuffer buffer;
+  ArgumentCursor arguments(kernel);
+  arguments.add(std::tuple(buffer.reserve(test_device(), sizeof(int)), 4));
+  EXPECT_THROW(arguments.finish(), std::logic_error);
+  for (const int last : {2, 7}) {
+    test_device().run(arguments.finish(last), 1, 1);
+    int found = 0;
+    test_device().queue.enqueueReadBuffer(buffer.get(), CL_TRUE, 0, sizeof found, &found);
+    EXPECT_EQ(found, 40 + last);
+  }
 }
 
 }  // namespace

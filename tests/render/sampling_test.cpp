@@ -1,4 +1,4 @@
-// Chi-square tests that each sampler follows the density that it reports.
+// Chi-square tests that each sampler follows the pdf that it reports.
 
 #include "app/render/path_tracer.hpp"
 #include "tests/render/embedded.hpp"
@@ -10,7 +10,7 @@ namespace isomarch {
 namespace {
 
 constexpr int bins_across = 16;    // In z, and in the angle about it.
-constexpr int points_across = 48;  // For integrating the density over a bin.
+constexpr int points_across = 48;  // For integrating the pdf over a bin.
 constexpr int side = bins_across * points_across;
 
 cl::Program program() {
@@ -24,8 +24,8 @@ int bin_of(const glm::vec4& direction) {
   return step((direction.z + 1) / 2) * bins_across + step(std::atan2(direction.y, direction.x) / (2 * pi) + 0.5);
 }
 
-/// `kernel` has all its arguments but the first.
-void expect_matching_density(cl::Kernel& kernel) {
+/// `arguments` lack only the last, the rows.
+void expect_matching_pdf(ArgumentCursor arguments) {
   constexpr int count = side * side;
   constexpr int samples = 100'000;  // Few enough that the integration's error does not show.
   Rows given(2 * count, glm::vec4(0));
@@ -37,14 +37,13 @@ void expect_matching_density(cl::Kernel& kernel) {
   }
   DeviceBuffer buffer;
   Rows found(given.size());
-  kernel.setArg(0, buffer.upload(test_device(), given));
-  test_device().run(kernel, given.size());
+  test_device().run(arguments.finish(buffer.upload(test_device(), given)), given.size());
   test_device().queue.enqueueReadBuffer(buffer.get(), CL_TRUE, 0, buffer.bytes(), found.data());
 
   std::vector<double> expected(bins_across * bins_across);
   std::vector<double> observed(expected.size());
   for (int i = 0; i < count; ++i) {
-    expected[bin_of(given[2 * i + 1])] += found[2 * i + 1].w * 4 * pi / count * samples;
+    expected[bin_of(given[2 * i + 1])] += found[2 * i + 1][0] * 4 * pi / count * samples;
     if (i < samples && found[2 * i] != glm::vec4(0)) ++observed[bin_of(found[2 * i])];
   }
   double statistic = 0;
@@ -63,7 +62,7 @@ void expect_matching_density(cl::Kernel& kernel) {
   EXPECT_LT(statistic, freedom + 4.5 * std::sqrt(2 * freedom));  // By chance, about once in 10,000 times.
 }
 
-TEST(Sampling, OfMaterialsFollowsItsDensity) {
+TEST(Sampling, OfMaterialsFollowsItsPdf) {
   DeviceBuffer table;
   tabulate_albedo(test_device(), program(), table);
 
@@ -77,14 +76,13 @@ TEST(Sampling, OfMaterialsFollowsItsDensity) {
     for (const float cosine : {0.8F, 0.25F}) {
       SCOPED_TRACE(testing::Message() << c.transmission << " " << c.roughness << " " << c.metallic << " " << c.inside
                                       << " " << cosine);
-      set_arguments(kernel, 1, table.get(), glm::vec4(c.transmission, 1.5, c.specular, 0), c.roughness, c.metallic,
-                    cosine, c.inside);
-      expect_matching_density(kernel);
+      expect_matching_pdf(ArgumentCursor(kernel).add(table.get(), c.transmission, c.specular, c.roughness, c.metallic,
+                                                     cosine, c.inside));
     }
   }
 }
 
-TEST(Sampling, OfLightsFollowsItsDensity) {
+TEST(Sampling, OfLightsFollowsItsPdf) {
   const auto scene =
       lua_scene(R"(return { objects = { sphere { position = { -2, 1, 1 }, material = { emission = 2 } } }, lights = {
     sun { angle = 60 }, sun { direction = { -1, 0, -1 }, angle = 90, intensity = 0.5 }, point { position = { 1, 2, -2 }, radius = 1.5, intensity = 9 },
@@ -95,9 +93,7 @@ TEST(Sampling, OfLightsFollowsItsDensity) {
   Lamps lamps(test_device());
   lamps.upload(*scene);
   cl::Kernel kernel(program(), "sample_lights");
-  lamps.bind(kernel, 1);
-  kernel.setArg(7, glm::vec4(-scene->geometry.anchor, 0));
-  expect_matching_density(kernel);
+  expect_matching_pdf(ArgumentCursor(kernel).add(lamps.buffers(), glm::vec4(-scene->geometry.anchor, 0)));
 }
 
 }  // namespace
