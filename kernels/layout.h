@@ -24,20 +24,19 @@
 
 BEGIN_PORTABLE
 
-enum { ROW_MATRIX = -5, ROW_LOW = -2, ROW_HIGH = -1 };
+enum { ROW_MATRIX = -5, ROW_LOW = -2, ROW_HIGH = -1, ROW_CENTRE = 0, ROW_PARAMETERS = 1 };
 
 /// The parameters of a shape in doubles, in rows of four doubles: centre and rounding, a matrix, and the shape's own.
 enum { DOUBLES_CENTRE = 0, DOUBLES_MATRIX = 1, DOUBLES_PARAMETERS = 4 };
 
 enum {
-  KIND_OPEN,         // With WORD_WARP it moves the point too. Row 1: (WARP_*, parameters).
+  KIND_OPEN,         // With WORD_WARP it moves the point too. Its parameters start with a WARP_*.
   KIND_CLOSE,        // Shares its OPEN's record, as PAINT does.
   KIND_RESTART,      // Makes an empty accumulator that of a group with this word's sign.
   KIND_SWAP,         // Exchanges the accumulator with the stacked one. A CLOSE follows.
   KIND_PAINT,        // Closes a region, which changes only the material.
-  KIND_DISPLACE,     // Adds to the accumulator. Row 1: (row of the expression, scale of the point, of the result,
-                     // the largest result).
-  KIND_FORMULA,      // A shape. Row 1: likewise.
+  KIND_DISPLACE,     // Adds to the accumulator. Its parameters are those of `make_call`.
+  KIND_FORMULA,      // A shape, with the same parameters.
   KIND_FIRST_SHAPE,  // The files of kernels/shapes follow, in the order of their names, and then again in doubles.
   KIND_BITS = 6,
 };
@@ -63,11 +62,14 @@ enum {
 };
 
 enum {
-  WARP_TWIST,  // Row 1: (…, radians for each unit of y)
-  WARP_BEND,   // Row 1: (…, radius, x added for this turn of the circle)
-  WARP_TILE,   // Row 2: period, 0 for none. Rows 3 and 4: the children's box. Row 5: the middle of a period.
+  WARP_TWIST,
+  WARP_BEND,
+  WARP_TILE,
   WARP_REVOLVE,
 };
+
+/// The further rows of a tile's parameters: its period, 0 for none; the children's box; and the middle of a period.
+enum { TILE_PERIOD = 1, TILE_LOW, TILE_HIGH, TILE_MIDDLE };
 
 /// An expression is a formula or a graph of noises in postfix order, one row an operation: (EXPR_*, parameters).
 enum {
@@ -128,9 +130,50 @@ enum { PATTERN_X, PATTERN_Y, PATTERN_Z, PATTERN_RADIUS, PATTERN_TRAP, PATTERN_NO
 FUNCTION float row_as_float(uint row) { return as_float(row | 0x40000000u); }
 FUNCTION uint float_as_row(float stored) { return as_uint(stored) & 0x3fffffffu; }
 
+/// `flags` may have the bits of a k above them.
+FUNCTION uint2 make_word(uint row, uint kind, uint flags) { return uvec2(row << KIND_BITS | kind, flags); }
 FUNCTION uint word_kind(uint2 word) { return word.x & ((1u << KIND_BITS) - 1u); }
 FUNCTION uint word_row(uint2 word) { return word.x >> KIND_BITS; }
-FUNCTION float word_blend(uint2 word) { return as_float(word.y & ~(uint)WORD_FLAGS); }
+/// The bits of k stay above them, so that they can be changed and put back.
+FUNCTION uint word_flags(uint2 word) { return word.y; }
+FUNCTION uint2 with_flags(uint2 word, uint flags) { return uvec2(word.x, flags); }
+FUNCTION float word_blend(uint2 word) { return as_float(word_flags(word) & ~(uint)WORD_FLAGS); }
+
+FUNCTION float3 record_low(GLOBAL const float4* record) { return xyz(record[ROW_LOW]); }
+FUNCTION float3 record_high(GLOBAL const float4* record) { return xyz(record[ROW_HIGH]); }
+FUNCTION float3 record_centre(GLOBAL const float4* record) { return xyz(record[ROW_CENTRE]); }
+FUNCTION float record_reach(GLOBAL const float4* record) { return record[ROW_LOW].w; }
+FUNCTION uint record_material(GLOBAL const float4* record) { return float_as_row(record[ROW_HIGH].w); }
+FUNCTION float record_rounding(GLOBAL const float4* record) { return record[ROW_CENTRE].w; }
+
+/// The parameters of a FORMULA or a DISPLACE, which *calls* an expression: it scales the point, and then the result.
+/// Only a DISPLACE knows its amplitude, the largest result.
+FUNCTION float4 make_call(uint expression, float point_scale, float result_scale, float amplitude) {
+  return vec4(row_as_float(expression), point_scale, result_scale, amplitude);
+}
+FUNCTION uint call_expression(float4 call) { return float_as_row(call.x); }
+FUNCTION float call_point_scale(float4 call) { return call.y; }
+FUNCTION float call_result_scale(float4 call) { return call.z; }
+FUNCTION float call_amplitude(float4 call) { return call.w; }
+
+/// The first row of a warp's parameters. A twist's rate is in radians for each unit of y, and a bend's shift is added
+/// to x for this turn of the circle.
+FUNCTION float4 make_twist(float rate) { return vec4((float)WARP_TWIST, rate, 0.0f, 0.0f); }
+FUNCTION float4 make_bend(float radius, float shift) { return vec4((float)WARP_BEND, radius, shift, 0.0f); }
+FUNCTION int warp_type(float4 warp) { return (int)warp.x; }
+FUNCTION float twist_rate(float4 warp) { return warp.y; }
+FUNCTION float bend_radius(float4 warp) { return warp.y; }
+FUNCTION float bend_shift(float4 warp) { return warp.z; }
+
+/// The row of an operation in an expression. All but noises and EXPR_SELECT have one parameter at most.
+FUNCTION int operation_code(float4 row) { return (int)row.x; }
+FUNCTION float operation_parameter(float4 row) { return row.y; }
+FUNCTION float select_lower(float4 row) { return row.y; }
+FUNCTION float select_upper(float4 row) { return row.z; }
+FUNCTION float select_falloff(float4 row) { return row.w; }
+FUNCTION float noise_frequency(float4 row) { return row.y; }
+FUNCTION uint noise_seed(float4 row) { return (uint)row.z; }
+FUNCTION int noise_octaves(float4 row) { return (int)row.w; }
 
 /// A seam's k for each unit of the numbers that its operands are computed from. Where faces coincide, it lifts the
 /// value to k/4: several times their rounding error.
@@ -138,7 +181,7 @@ FUNCTION float word_blend(uint2 word) { return as_float(word.y & ~(uint)WORD_FLA
 
 /// The k of a word's joint at a point.
 FUNCTION float joint_width(uint2 word, float3 p) {
-  return word_blend(word) + ((word.y & WORD_SEAM) != 0 ? SEAM_WIDTH * max3(fabs(p)) : 0.0f);
+  return word_blend(word) + ((word_flags(word) & WORD_SEAM) != 0 ? SEAM_WIDTH * max3(fabs(p)) : 0.0f);
 }
 
 END_PORTABLE

@@ -8,6 +8,7 @@
 #define GLOBAL __global
 // Forced, so that private structs passed by pointer stay in registers.
 #define FUNCTION static inline __attribute__((always_inline))
+#define uvec2(x, y) ((uint2)((x), (y)))
 #define vec2(x, y) ((float2)((x), (y)))
 #define vec3(x, y, z) ((float3)((x), (y), (z)))
 #define vec4(x, y, z, w) ((float4)((x), (y), (z), (w)))
@@ -43,6 +44,7 @@ using uint2 = glm::uvec2;
 using float2 = glm::vec2;
 using float3 = glm::vec3;
 using float4 = glm::vec4;
+using uvec2 = uint2;
 using vec2 = float2;
 using vec3 = float3;
 using vec4 = float4;
@@ -70,6 +72,8 @@ BEGIN_PORTABLE
 #define FAR 1e18f
 /// Keeps a divisor from zero.
 #define SLIVER 1e-30f
+/// What a few operations on floats lose, as a share of their operands.
+#define ROUNDING_ERROR 0x1p-22f
 
 FUNCTION float3 xyz(float4 v) { return vec3(v.x, v.y, v.z); }
 FUNCTION float4 with_w(float3 v, float w) { return vec4(v.x, v.y, v.z, w); }
@@ -90,6 +94,9 @@ FUNCTION float2 cos_sin(float angle) {
   const float c = 1.0f - y * (0.5f - y * (1.0f / 24 - y * (1.0f / 720 - y * (1.0f / 40320 - y * 2.705e-7f))));
   return vec2(c * c - s * s, 2.0f * s * c);
 }
+
+FUNCTION float cos_of(float2 turn) { return turn.x; }
+FUNCTION float sin_of(float2 turn) { return turn.y; }
 
 END_PORTABLE
 

@@ -62,7 +62,8 @@ Grid shape_grid(const Tape& tape) {
 
 double Cells::Plan::words_in(const Level& level) const {
   const auto whole_tapes = static_cast<double>(cube_count(level) * tape->words.size());
-  return level.spans == 0 ? whole_tapes : std::min(tape->words_in_cubes(level.side * cube_side(grid.first_cell)), whole_tapes);
+  return level.spans == 0 ? whole_tapes
+                          : std::min(tape->words_in_cubes(level.side * cube_side(grid.first_cell)), whole_tapes);
 }
 
 Cells::Plan Cells::plan(const Tape& tape, double band, unsigned& pool_words) const {
@@ -124,7 +125,8 @@ void Cells::build(const Geometry& geometry, Programs& programs) {
     plans.push_back(plan(*tape, band, fixed_words));
     // Without surroundings of its own, or without pruning, what lies outside the grid is one tape.
     const Plan outside{.grid = no_grid(plans.back().grid.outer)};
-    plans.push_back(tape->surroundings.empty() || !options_.prune ? outside : plan(tape->surroundings[0], band, fixed_words));
+    plans.push_back(tape->surroundings.empty() || !options_.prune ? outside
+                                                                  : plan(tape->surroundings[0], band, fixed_words));
   }
   std::vector<Grid> grids;
   size_t cells = 0;

@@ -23,8 +23,10 @@ FUNCTION uint3 cube_position(Level level, uint cube) {
   return (uint3)(cube % level.size_x, cube / level.size_x % level.size_y, cube / (level.size_x * level.size_y));
 }
 
+FUNCTION uint2 pack_span(Span span) { return (uint2)(span.start, span.length); }
+FUNCTION Span unpack_span(uint2 stored) { return (Span){stored.x, stored.y}; }
+
 FUNCTION Span cube_tape(GLOBAL const uint2* pool, Level level, uint cube) {
   if (level.spans == 0) return level.root;
-  const uint2 stored = pool[level.spans + cube];
-  return (Span){stored.x, stored.y};
+  return unpack_span(pool[level.spans + cube]);
 }

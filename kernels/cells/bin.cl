@@ -8,8 +8,10 @@
 /// Four bits for each axis: the layers of children that a box meets.
 FUNCTION uint layers_met(GLOBAL const float4* record, Grid grid, float3 corner, float child_side) {
   const float per_cell = 1.0f / cube_side(grid.first_cell);
-  const float3 low = ((record[ROW_LOW].xyz - cube_corner(grid.first_cell)) * per_cell - 2.0f * grid.margin - corner) / child_side;
-  const float3 high = ((record[ROW_HIGH].xyz - cube_corner(grid.first_cell)) * per_cell + 2.0f * grid.margin - corner) / child_side;
+  const float3 low =
+      ((record_low(record) - cube_corner(grid.first_cell)) * per_cell - 2.0f * grid.margin - corner) / child_side;
+  const float3 high =
+      ((record_high(record) - cube_corner(grid.first_cell)) * per_cell + 2.0f * grid.margin - corner) / child_side;
   const int3 first = convert_int3(clamp(low, 0.0f, 4.0f));
   const int3 end = convert_int3(clamp(high + 1.0f, 0.0f, 4.0f));
   const int3 layers = ((int3)(15) << first) & ~((int3)(15) << end) & 15;
@@ -40,7 +42,8 @@ FUNCTION uint sweep_slice(uint group, GLOBAL const float4* records, GLOBAL uint2
       if ((layers[i] & own_layers) != own_layers) continue;
       if (out != 0) {
         const uint2 word = pool[batch + i];
-        pool[out + count] = (uint2)(word.x, (word.y & ~WORD_LAST) | (out + count == out_last ? WORD_LAST : 0));
+        pool[out + count] =
+            with_flags(word, (word_flags(word) & ~WORD_LAST) | (out + count == out_last ? WORD_LAST : 0));
       }
       ++count;
     }
@@ -83,7 +86,7 @@ __kernel void allot_tapes(GLOBAL uint2* pool, Level parents, Level children, GLO
   const uint start = total > 0 ? allot_words(allotment, total) : 0;
   const Span whole = cube_tape(pool, parents, cube);
   // With the pool full, the child keeps its parent's whole tape.
-  pool[children.spans + child] = start == 0 && total > 0 ? (uint2)(whole.start, whole.length) : (uint2)(start, total);
+  pool[children.spans + child] = start == 0 && total > 0 ? pack_span(whole) : pack_span((Span){start, total});
 }
 
 __kernel void scatter_words(Share share, GLOBAL const float4* records, GLOBAL uint2* pool, Grid grid, Level parents,

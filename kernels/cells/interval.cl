@@ -4,10 +4,15 @@
 #include "kernels/cells/cells.h"
 #include "kernels/field/bound.cl"
 
-/// The least and greatest value over the cell, before any negation.
-typedef float2 Interval;
-
+// Intervals hold the values over the cell before any negation.
 #define EMPTY ((Interval)(FAR))
+#define UNKNOWN vec2(-0.5f * FAR, 0.5f * FAR)
+
+/// From the centre of a cube to a corner, for each unit of half its side: √3, rounded up.
+#define HALF_DIAGONAL 1.7321f
+/// The error that is allowed in noise, for each unit of the cell's radius. Finer octaves would hardly narrow an
+/// interval.
+#define NOISE_TOLERANCE 0.25f
 
 typedef struct {
   float3 centre;
@@ -33,36 +38,39 @@ FUNCTION void mask_drop(Mask mask, uint begin, uint end) {
 }
 
 FUNCTION bool box_meets(Records record, Cube cube) {
-  return max3(max(record[ROW_LOW].xyz - cube.centre, cube.centre - record[ROW_HIGH].xyz)) <= cube.half_side;
+  return max3(max(record_low(record) - cube.centre, cube.centre - record_high(record))) <= cube.half_side;
 }
 
 FUNCTION bool box_holds(Records record, Cube cube) {
-  return max3(max(record[ROW_LOW].xyz - cube.centre, cube.centre - record[ROW_HIGH].xyz)) < -cube.half_side;
+  return max3(max(record_low(record) - cube.centre, cube.centre - record_high(record))) < -cube.half_side;
 }
 
 /// The least value over the cube of the tangent plane that a probe at `p` gives.
 FUNCTION float tangent_minimum(Records record, uint flags, float4 probe, float3 p, Cube cube) {
-  const float3 gradient = outer_gradient(record, flags, probe.xyz);
-  return probe.w + dot(gradient, cube.centre - p) - cube.half_side * dot(fabs(gradient), (float3)(1.0f));
+  const float3 gradient = outer_gradient(record, flags, probe_gradient(probe));
+  return probe_value(probe) + dot(gradient, cube.centre - p) - cube.half_side * dot(fabs(gradient), (float3)(1.0f));
 }
 
 FUNCTION Interval shape_interval(Records record, uint kind, uint flags, Segment ball, float radius, Cube cube,
                                  bool warped) {
   const float4 probe = probe_shape(record, kind, local_point(record, flags, ball.start), ALL_FIELDS);
-  Interval interval = probe.w + vec2(-radius, radius) * ball.slack;
-  if (has_field(kind, FIELD_FRACTAL)) interval.y = max(interval.y, 0.0f);  // Its depth is a guess.
+  Interval interval = probe_value(probe) + vec2(-radius, radius) * ball.slack;
+  // A fractal's depth is a guess.
+  if (has_field(kind, FIELD_FRACTAL)) interval = vec2(low_end(interval), max(high_end(interval), 0.0f));
   if (has_field(kind, FIELD_CONVEX) && !warped) {
     // The tangent at the point nearest to the shape's centre gives the true minimum for balls and upright boxes.
-    const float3 nearest = clamp(record[0].xyz, cube.centre - cube.half_side, cube.centre + cube.half_side);
+    const float3 nearest = clamp(record_centre(record), cube.centre - cube.half_side, cube.centre + cube.half_side);
     const float4 there = probe_shape(record, kind, local_point(record, flags, nearest), CONVEX_FIELDS);
-    interval.x = max(tangent_minimum(record, flags, probe, cube.centre, cube),
-                     tangent_minimum(record, flags, there, nearest, cube));
+    const float least = max(tangent_minimum(record, flags, probe, cube.centre, cube),
+                            tangent_minimum(record, flags, there, nearest, cube));
+    interval = vec2(least, high_end(interval));
   }
   return interval;
 }
 
 FUNCTION Interval smooth_min_interval(Interval a, Interval b, float k, uint flags) {
-  return vec2(smooth_min(a.x, b.x, k, is_chamfer(flags)), smooth_min(a.y, b.y, k, is_chamfer(flags)));
+  return vec2(smooth_min(low_end(a), low_end(b), k, is_chamfer(flags)),
+              smooth_min(high_end(a), high_end(b), k, is_chamfer(flags)));
 }
 
 /// The shape of a union that comes nearest, and the least value of the union without it. Reach allows for many joints
@@ -85,8 +93,8 @@ FUNCTION Chain empty_chain(uint start) { return (Chain){EMPTY, start, {0, FAR, F
 /// Comes before the operand, whose least value is `least`, is joined.
 FUNCTION void join_nearest(Chain* chain, Nearest operand, float least, float k, uint flags) {
   const bool nearer = operand.least < chain->nearest.least;
-  const float others = smooth_min(nearer ? chain->value.x : chain->nearest.others, nearer ? operand.others : least, k,
-                                  is_chamfer(flags));
+  const float others = smooth_min(nearer ? low_end(chain->value) : chain->nearest.others,
+                                  nearer ? operand.others : least, k, is_chamfer(flags));
   if (nearer) chain->nearest = operand;
   chain->nearest.others = others;
 }
@@ -95,17 +103,17 @@ FUNCTION void join_nearest(Chain* chain, Nearest operand, float least, float k, 
 /// before them the cutter.
 FUNCTION void join_interval(Chain* chain, Interval operand, Records record, uint2 word, float k, uint first, uint last,
                             bool swapped, Cube cube, Mask mask) {
-  const uint flags = word.y;
+  const uint flags = word_flags(word);
   const float reach = record_reach(record) + ((flags & WORD_SEAM) ? k : 0.0f);
-  const bool far = operand.x > reach;
+  const bool far = low_end(operand) > reach;
   if (is_paint(word_kind(word))) {
-    if (far || chain->value.x == FAR) mask_drop(mask, first, last + 1);
+    if (far || low_end(chain->value) == FAR) mask_drop(mask, first, last + 1);
   } else if (!(flags & WORD_CUT)) {
     // Where both may be inside, a cut face needs both for its material.
-    const bool apart = (flags & WORD_NEGATED) || max(operand.x, chain->value.x) > 0.0f;
-    if (far || (apart && operand.x > chain->value.y + k)) {
+    const bool apart = (flags & WORD_NEGATED) || max(low_end(operand), low_end(chain->value)) > 0.0f;
+    if (far || (apart && low_end(operand) > high_end(chain->value) + k)) {
       mask_drop(mask, first, last + 1);
-    } else if (apart && chain->value.x > operand.y + k) {
+    } else if (apart && low_end(chain->value) > high_end(operand) + k) {
       // With nothing before it, a group needs no brackets.
       const bool bracketed = first < last && !is_warp(flags);
       mask_drop(mask, chain->start, bracketed ? first + 1 : first);
@@ -118,17 +126,19 @@ FUNCTION void join_interval(Chain* chain, Interval operand, Records record, uint
     // The part is never dropped for its cutter, since it gives the cut face its material. And an intersection's
     // operand stays where the box that it has given the others ends, for the sake of smaller cells.
     const bool intersects = flags & WORD_INTERSECT;
-    const Interval cut = intersects ? operand : -operand.yx;
-    const bool loses = is_corner(flags) ? cut.y < min(chain->value.x, -k) : cut.y < chain->value.x - k;
+    const Interval cut = intersects ? operand : -reversed(operand);
+    const bool loses =
+        is_corner(flags) ? high_end(cut) < min(low_end(chain->value), -k) : high_end(cut) < low_end(chain->value) - k;
     if (intersects ? loses && box_holds(record, cube) : loses || far) {
       if (swapped) mask_drop(mask, chain->start, first + 1);
       mask_drop(mask, swapped ? last - 1 : first, last + 1);
     } else if (is_corner(flags)) {
-      chain->value = vec2(rounded_max(chain->value.x, cut.x, k).z, rounded_max(chain->value.y, cut.y, k).z);
+      chain->value = vec2(rounded_max_value(low_end(chain->value), low_end(cut), k),
+                          rounded_max_value(high_end(chain->value), high_end(cut), k));
     } else {
       chain->value = -smooth_min_interval(-chain->value, -cut, k, flags);
     }
-    if (chain->value.x > reach) {
+    if (low_end(chain->value) > reach) {
       mask_drop(mask, chain->start, last + 1);
       chain->value = EMPTY;
     }
@@ -138,13 +148,13 @@ FUNCTION void join_interval(Chain* chain, Interval operand, Records record, uint
 typedef struct {
   bool needs_tape;  // The field may come within the band of zero.
   bool inside;      // It stays below that.
-  uint met;      // Words whose boxes meet the cube.
-  uint2 lone;    // The only word that matters, or (0, 0).
-  float finest;  // The smallest box among them.
+  uint met;         // Words whose boxes meet the cube.
+  uint2 lone;       // The only word that matters, or one of row 0.
+  float finest;     // The smallest box among them.
 } Verdict;
 
 FUNCTION Verdict judge_words(Records records, Tape tape, uint length, Cube cube, float band, Mask mask) {
-  const float radius = 1.7321f * cube.half_side;
+  const float radius = HALF_DIAGONAL * cube.half_side;
   Chain chain = empty_chain(0);
   Chain stack[SCENE_GROUP_DEPTH];
   Segment ball = {cube.centre, (float3)(0.0f), 1.0f};
@@ -163,7 +173,7 @@ FUNCTION Verdict judge_words(Records records, Tape tape, uint length, Cube cube,
     const uint index = verdict.met++;
     if (index % 32 == 0 && index < mask.capacity) mask.bits[index / 32 * CHILDREN] = ~0u;
     const uint kind = word_kind(word);
-    const uint flags = word.y;
+    const uint flags = word_flags(word);
     const float k = joint_width(word, fabs(cube.centre) + cube.half_side);
     only_unions &= !(flags & (WORD_CUT | WORD_WARP | WORD_REGION)) && !is_displace(kind);
     widest_joint = max(widest_joint, k);
@@ -191,7 +201,7 @@ FUNCTION Verdict judge_words(Records records, Tape tape, uint length, Cube cube,
       }
       continue;
     }
-    Interval operand = vec2(-0.5f * FAR, 0.5f * FAR);
+    Interval operand = UNKNOWN;
     uint first = index;
     Nearest nearest = chain.nearest;
     if (kind == KIND_CLOSE || is_paint(kind)) {
@@ -200,30 +210,33 @@ FUNCTION Verdict judge_words(Records records, Tape tape, uint length, Cube cube,
       chain = stack[--depth];
       if (is_warp(flags)) ball = unwarped[--warps];
       if (lost_at == warps) lost_at = -1;
-    } else if (is_displace(kind) && chain.value.x == FAR) {
+    } else if (is_displace(kind) && low_end(chain.value) == FAR) {
       mask_drop(mask, index, index + 1);
       continue;
     } else if (lost_at < 0 && (is_formula(kind) || is_displace(kind))) {
-      const float4 jet = evaluate_word(records, record, local_segment(record, flags, ball), radius, 0.25f * radius);
-      operand = clamp(jet_range(jet.xyz, radius) + vec2(-jet.w, jet.w), -0.5f * FAR, 0.5f * FAR);
+      const RoughJet rough =
+          evaluate_word(records, record, local_segment(record, flags, ball), radius, NOISE_TOLERANCE * radius);
+      operand = clamp(jet_range(rough_jet(rough), radius) + vec2(-rough_error(rough), rough_error(rough)),
+                      low_end(UNKNOWN), high_end(UNKNOWN));
     } else if (lost_at < 0 && !(band > 0.0f && has_field(kind, FIELD_FRACTAL))) {
       // A fractal's estimate tells a ray how far it may go, but its values jump, and have no bound on their slope.
       operand = shape_interval(record, kind, flags, ball, radius, cube, warps > 0);
     }
     if (is_displace(kind)) {
-      chain.value += clamp(operand, -record[1].w, record[1].w);
+      const float amplitude = call_amplitude(record[ROW_PARAMETERS]);
+      chain.value += clamp(operand, -amplitude, amplitude);
       continue;
     }
     if (first == index) {
-      nearest = (Nearest){i, operand.x, FAR};
-      verdict.finest = min(verdict.finest, max3(record[ROW_HIGH].xyz - record[ROW_LOW].xyz));
+      nearest = (Nearest){i, low_end(operand), FAR};
+      verdict.finest = min(verdict.finest, max3(record_high(record) - record_low(record)));
     }
-    join_nearest(&chain, nearest, operand.x, k, flags);
+    join_nearest(&chain, nearest, low_end(operand), k, flags);
     join_interval(&chain, operand, record, word, k, first, index, swapped, cube, mask);
     swapped = false;
   }
-  verdict.needs_tape = chain.value.x <= band && chain.value.y >= -band;
-  verdict.inside = chain.value.y < -band;
+  verdict.needs_tape = low_end(chain.value) <= band && high_end(chain.value) >= -band;
+  verdict.inside = high_end(chain.value) < -band;
   if (verdict.needs_tape && only_unions && chain.nearest.others > widest_joint + band)
     verdict.lone = tape[chain.nearest.position];
   return verdict;

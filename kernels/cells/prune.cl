@@ -5,7 +5,7 @@
 
 FUNCTION uint count_kept(Verdict verdict, Mask mask) {
   if (!verdict.needs_tape) return 0;
-  if (verdict.lone.x != 0) return 1;
+  if (word_row(verdict.lone) != 0) return 1;
   if (verdict.met > mask.capacity)
     return verdict.met;  // A tape is never cut, so one that outgrows the mask stays whole.
   uint count = 0;
@@ -15,44 +15,66 @@ FUNCTION uint count_kept(Verdict verdict, Mask mask) {
   return count;
 }
 
+/// Whether three words are a group of one shape, which may become that shape. An intersection's operand keeps its
+/// brackets, which carry its box. With a band their reach counts too: see `is_distant_cutter`.
+FUNCTION bool is_needless_group(Records records, uint2 open, uint2 shape, uint2 close, float band) {
+  return word_kind(close) == KIND_CLOSE && !(word_flags(close) & (WORD_WARP | WORD_INTERSECT)) &&
+         word_kind(open) == KIND_OPEN && word_kind(shape) >= KIND_FORMULA &&
+         (band == 0.0f || record_reach(word_record(records, shape)) == record_reach(word_record(records, close)));
+}
+
 /// Returns the length, which may be less than `count_kept`.
-FUNCTION uint copy_kept(Records records, Tape tape, Cube cube, Verdict verdict, Mask mask, uint count,
+FUNCTION uint copy_kept(Records records, Tape tape, Cube cube, float band, Verdict verdict, Mask mask, uint count,
                         GLOBAL uint2* out) {
   uint2 last = verdict.lone;
-  uint2 before_last = (uint2)(KIND_CLOSE, 0);
-  uint length = last.x != 0 ? 1 : 0;
+  uint2 before_last = make_word(0, KIND_CLOSE, 0);
+  uint length = word_row(last) != 0 ? 1 : 0;
   for (uint index = 0, copied = length; copied < count; ++tape) {
     uint2 word = *tape;
     if (!box_meets(word_record(records, word), cube)) continue;
     if (verdict.met <= mask.capacity && !mask_keeps(mask, index++)) continue;
     ++copied;
-    word.y &= ~WORD_LAST;
-    // A group of one shape becomes that shape. An intersection's operand keeps its brackets, which carry its box.
-    if (word_kind(word) == KIND_CLOSE && !(word.y & (WORD_WARP | WORD_INTERSECT)) && length >= 2 &&
-        word_kind(before_last) == KIND_OPEN && word_kind(last) >= KIND_FORMULA) {
-      word = (uint2)(last.x, (word.y & (WORD_JOINT | ~WORD_FLAGS)) | (last.y & WORD_FLAGS & ~WORD_JOINT));
+    word = with_flags(word, word_flags(word) & ~WORD_LAST);
+    if (length >= 2 && is_needless_group(records, before_last, last, word, band)) {
+      word = with_flags(
+          last, (word_flags(word) & (WORD_JOINT | ~WORD_FLAGS)) | (word_flags(last) & WORD_FLAGS & ~WORD_JOINT));
       length -= 2;
-      last = length > 0 ? out[length - 1] : (uint2)(KIND_CLOSE, 0);
+      last = length > 0 ? out[length - 1] : make_word(0, KIND_CLOSE, 0);
     }
     before_last = last;
     last = word;
     out[length++] = word;
   }
-  out[length - 1] = (uint2)(last.x, last.y | WORD_LAST);
+  out[length - 1] = with_flags(last, word_flags(last) | WORD_LAST);
   return length;
 }
 
-/// Crossing smaller cells costs more than a few words do. So the smaller its shapes, the shorter a tape that is split;
-/// and one of large shapes only while that shortens it.
+/// Crossing smaller cells costs more than a few words do, so the smaller its shapes, the shorter a tape that is split.
+enum {
+  SHORT_TAPE = 6,    // Split if a shape is smaller than the cell, since most children then lose that shape.
+  MIDDLE_TAPE = 16,  // Split if a shape spans less than MIDDLE_SHAPE cells.
+  LONG_TAPE = 64,    // Split whatever its shapes, for as long as that shortens it.
+};
+#define MIDDLE_SHAPE 3.0f
+/// A cell is split only while it is this many margins wide, or its children would be mostly margin.
+#define NARROWEST_SPLIT 8.0f
+
+/// By a quarter at least.
+FUNCTION bool is_much_shorter(uint length, uint parent_length) { return 4 * length < 3 * parent_length; }
+
 FUNCTION bool worth_splitting(uint length, uint parent_length, float finest, Cube cube) {
   const float sides = finest / (2.0f * cube.half_side);
-  return (length > 6 && sides < 1.0f) || (length > 16 && sides < 3.0f) ||
-         (length > 64 && 4 * length < 3 * parent_length);
+  return (length > SHORT_TAPE && sides < 1.0f) || (length > MIDDLE_TAPE && sides < MIDDLE_SHAPE) ||
+         (length > LONG_TAPE && is_much_shorter(length, parent_length));
 }
+
+typedef struct {
+  uint row, layer;
+} Strides;
 
 /// `scratch` holds two integers and then the masks. `first_slot` is where the children's integers go, in rows and
 /// layers of `strides`; with 0 they become a new branch of the node's slot.
-FUNCTION void split_node(Records records, GLOBAL uint2* pool, Grid grid, Node node, uint first_slot, uint2 strides,
+FUNCTION void split_node(Records records, GLOBAL uint2* pool, Grid grid, Node node, uint first_slot, Strides strides,
                          GLOBAL Allotment* allotment, GLOBAL Node* nodes, __local uint* scratch, uint mask_capacity) {
   const uint child = get_local_id(0);
   const uint3 position = child_position(child);
@@ -69,8 +91,8 @@ FUNCTION void split_node(Records records, GLOBAL uint2* pool, Grid grid, Node no
   const Verdict verdict = judge_words(records, tape, node.tape.length, cube, grid.band, mask);
   const uint count = count_kept(verdict, mask);
   // A long tape that hardly shrinks is shared with the parent, not copied.
-  const bool copies =
-      count > 0 && (count <= mask_capacity || 4 * count < 3 * node.tape.length || verdict.finest < cube.half_side);
+  const bool copies = count > 0 && (count <= mask_capacity || is_much_shorter(count, node.tape.length) ||
+                                    verdict.finest < cube.half_side);
   const uint offset = copies ? atomic_add(scratch, count) : 0;
   barrier(CLK_LOCAL_MEM_FENCE);
   if (child == 0) scratch[1] = scratch[0] > 0 ? allot_words(allotment, scratch[0]) : 0;
@@ -80,13 +102,14 @@ FUNCTION void split_node(Records records, GLOBAL uint2* pool, Grid grid, Node no
   const uint start = scratch[1];
   GLOBAL uint* slots = (GLOBAL uint*)pool;
   const uint slot =
-      (first_slot != 0 ? first_slot : 2 * start) + position.x + position.y * strides.x + position.z * strides.y;
+      (first_slot != 0 ? first_slot : 2 * start) + position.x + position.y * strides.row + position.z * strides.layer;
   if (first_slot != 0 || start != 0)
-    slots[slot] = count == 0 ? (verdict.inside ? CELL_INSIDE : CELL_OUTSIDE) : cell_of_tape(copies && start != 0 ? start + offset : node.tape.start);
+    slots[slot] = count == 0 ? (verdict.inside ? CELL_INSIDE : CELL_OUTSIDE)
+                             : cell_of_tape(copies && start != 0 ? start + offset : node.tape.start);
   if (first_slot == 0 && start != 0 && child == 0) slots[node.slot] = start << 1 | CELL_BRANCH;
   if (copies && start != 0) {
-    const uint length = copy_kept(records, tape, cube, verdict, mask, count, pool + start + offset);
-    if (side > 8.0f * grid.margin && worth_splitting(length, node.tape.length, verdict.finest, cube)) {
+    const uint length = copy_kept(records, tape, cube, grid.band, verdict, mask, count, pool + start + offset);
+    if (side > NARROWEST_SPLIT * grid.margin && worth_splitting(length, node.tape.length, verdict.finest, cube)) {
       atomic_add(&allotment->node_words, length);
       const uint index = atomic_inc(&allotment->nodes);
       if (index < allotment->node_capacity)
@@ -101,11 +124,11 @@ __kernel void prune(Share share, Records records, GLOBAL uint2* pool, Grid grid,
   const uint group = own_group(share);
   Node node;
   uint first_slot = 0;
-  uint2 strides = (uint2)(4, 16);
+  Strides strides = {4, 16};
   if (first_node < 0) {
     const uint3 at = 4 * cube_position(blocks, group);
-    strides = (uint2)(grid.size_x, grid.size_x * grid.size_y);
-    first_slot = grid.cells + at.x + at.y * strides.x + at.z * strides.y;
+    strides = (Strides){grid.size_x, grid.size_x * grid.size_y};
+    first_slot = grid.cells + at.x + at.y * strides.row + at.z * strides.layer;
     node = (Node){make_cube(convert_float3(at), 4.0f), cube_tape(pool, blocks, group), 0, 0};
   } else {
     node = nodes[first_node + group];

@@ -12,6 +12,10 @@ typedef GLOBAL const uint2* Tape;
 /// A line, by its values at the start and the end of the stretch.
 typedef float2 Line;
 
+FUNCTION float line_start(Line line) { return line.x; }
+FUNCTION float line_end(Line line) { return line.y; }
+FUNCTION float line_rise(Line line) { return line_end(line) - line_start(line); }
+
 typedef struct {
   Line line;
   /// It holds for this distance only, where that is less than the stretch.
@@ -42,36 +46,41 @@ FUNCTION Line shape_line(Records record, uint kind, uint flags, Segment outer, f
   const Segment segment = local_segment(record, flags, outer);
   const float4 probe = probe_shape(record, kind, segment.start, fields);
   const bool negated = flags & WORD_NEGATED;
-  const float here = negated ? -probe.w : probe.w;
+  const float here = negated ? -probe_value(probe) : probe_value(probe);
   float there;
   if (fields != CONVEX_FIELDS && !has_field(kind, FIELD_CONVEX)) {
     there = here - norm(segment.direction) * length;
   } else if (negated) {
-    there = -probe_shape(record, kind, segment.start + segment.direction * length, CONVEX_FIELDS).w;
+    there = -probe_value(probe_shape(record, kind, segment.start + segment.direction * length, CONVEX_FIELDS));
   } else {
-    there = here + dot(probe.xyz, segment.direction) * length;
+    there = here + dot(probe_gradient(probe), segment.direction) * length;
   }
   return vec2(here, SCENE_WARPS != 0 ? there - segment.slack * length : there);
 }
 
-FUNCTION Line jet_line(float4 jet_and_error, uint flags, float length) {
-  const Jet jet = (flags & WORD_NEGATED) ? jet_negate(jet_and_error.xyz) : jet_and_error.xyz;
-  return clamp(vec2(jet.x, jet.x + jet.y * length) - jet_and_error.w, -FAR, FAR);
+FUNCTION Line jet_line(RoughJet rough, uint flags, float length) {
+  const Jet jet = (flags & WORD_NEGATED) ? jet_negate(rough_jet(rough)) : rough_jet(rough);
+  return clamp(vec2(jet_value(jet), jet_value(jet) + jet_least_slope(jet) * length) - rough_error(rough), -FAR, FAR);
 }
 
 FUNCTION Line join_lines(Line a, Line b, uint flags, float k) {
   if (is_corner(flags)) {
-    if (!(flags & WORD_MAX)) return -vec2(rounded_max(-a.x, -b.x, k).z, rounded_max(-a.y, -b.y, k).z);
-    const float3 corner = rounded_max(a.x, b.x, k);
-    return vec2(corner.z, corner.z + corner.x * (a.y - a.x) + corner.y * (b.y - b.x));
+    if (!(flags & WORD_MAX))
+      return -vec2(rounded_max_value(-line_start(a), -line_start(b), k),
+                   rounded_max_value(-line_end(a), -line_end(b), k));
+    const float3 corner = rounded_max(line_start(a), line_start(b), k);
+    const float start = probe_value_2d(corner);
+    const float2 weights = probe_gradient_2d(corner);
+    return vec2(start, start + weights.x * line_rise(a) + weights.y * line_rise(b));
   }
   const bool chamfer = is_chamfer(flags);
-  if (!(flags & WORD_MAX)) return vec2(smooth_min(a.x, b.x, k, chamfer), smooth_min(a.y, b.y, k, chamfer));
-  const float overlap = joint_overlap(a.x, b.x, k);
-  const Line winner = a.x > b.x ? a : b;
-  const Line loser = a.x > b.x ? b : a;
+  if (!(flags & WORD_MAX))
+    return vec2(smooth_min(line_start(a), line_start(b), k, chamfer), smooth_min(line_end(a), line_end(b), k, chamfer));
+  const float overlap = joint_overlap(line_start(a), line_start(b), k);
+  const Line winner = line_start(a) > line_start(b) ? a : b;
+  const Line loser = line_start(a) > line_start(b) ? b : a;
   const float2 depth = joint_depth(overlap, k, chamfer);
-  return winner + depth + vec2(0.0f, joint_share(overlap, chamfer) * ((loser.y - loser.x) - (winner.y - winner.x)));
+  return winner + depth + vec2(0.0f, joint_share(overlap, chamfer) * (line_rise(loser) - line_rise(winner)));
 }
 
 /// Returns the word that closes the group which `tape` is in.
@@ -86,8 +95,8 @@ FUNCTION Tape skip_group(Tape tape) {
 /// How far a ray runs before it meets a record's box. Far from their boxes, warps and formulas are too steep to march.
 FUNCTION float distance_to_box(Records record, Segment ray) {
   const float3 inverse = 1.0f / copysign(max(fabs(ray.direction), 1e-12f), ray.direction);
-  const float3 to_low = (record[ROW_LOW].xyz - ray.start) * inverse;
-  const float3 to_high = (record[ROW_HIGH].xyz - ray.start) * inverse;
+  const float3 to_low = (record_low(record) - ray.start) * inverse;
+  const float3 to_high = (record_high(record) - ray.start) * inverse;
   const float enter = max(max3(min(to_low, to_high)), 0.0f);
   return enter <= min3(max(to_low, to_high)) ? enter : FAR;
 }
@@ -106,7 +115,7 @@ FUNCTION Bound bound_field(Records records, Tape tape, uint side, Segment ray, f
     const uint2 word = *tape++;
     const Records record = word_record(records, word);
     const uint kind = word_kind(word);
-    flags = word.y ^ side;
+    flags = word_flags(word) ^ side;
     if (!(flags & UNCOMMON_FLAGS)) {
       bound.line =
           join_lines(bound.line, shape_line(record, kind, 0, segment, length, CONVEX_FIELDS), 0, word_blend(word));
@@ -134,14 +143,15 @@ FUNCTION Bound bound_field(Records records, Tape tape, uint side, Segment ray, f
       bound.curved = bound.formula = true;
     } else if (is_displace(kind)) {
       const float matters_below = record_reach(record) + 2.0f * resolution;
-      const float amplitude = record[1].w;
-      if (fabs(bound.line.x) > amplitude + matters_below) {
+      const float amplitude = call_amplitude(record[ROW_PARAMETERS]);
+      if (fabs(line_start(bound.line)) > amplitude + matters_below) {
         bound.line -= amplitude;
         continue;
       }
-      const float4 noise = evaluate_word(records, record, local_segment(record, flags, segment), length, tolerance);
+      const RoughJet noise = evaluate_word(records, record, local_segment(record, flags, segment), length, tolerance);
       bound.line += jet_line(noise, flags, length);
-      if (fabs(bound.line.x) < matters_below + 2.0f * noise.w) bound.error += 2.0f * noise.w;
+      if (fabs(line_start(bound.line)) < matters_below + 2.0f * rough_error(noise))
+        bound.error += 2.0f * rough_error(noise);
       bound.curved = true;
       continue;
     } else if (is_restart(kind)) {
@@ -171,7 +181,7 @@ FUNCTION Bound bound_field(Records records, Tape tape, uint side, Segment ray, f
     }
     const float k = joint_width(word, ray.start);
     if ((flags & WORD_SEAM) && (flags & WORD_MAX))
-      bound.contested |= fabs(bound.line.x) + fabs(operand.x) < 4.0f * resolution + k;
+      bound.contested |= fabs(line_start(bound.line)) + fabs(line_start(operand)) < 4.0f * resolution + k;
     bound.line = join_lines(bound.line, operand, flags, k);
   } while (!(flags & WORD_LAST));
   return bound;

@@ -16,10 +16,13 @@ FUNCTION double3 point_in_doubles(GLOBAL const double4* rows, float3 p) {
 }
 
 FUNCTION float4 probe_in_floats(GLOBAL const double4* rows, double4 probe, int field) {
-  const double value = probe.w - rows[DOUBLES_CENTRE].w;
+  const double3 local_gradient = probe.xyz;
+  const double core_value = probe.w;
+  const double rounding = rows[DOUBLES_CENTRE].w;
   rows += DOUBLES_MATRIX;
-  const double3 gradient = rows[0].xyz * probe.x + rows[1].xyz * probe.y + rows[2].xyz * probe.z;
-  return convert_float4((double4)(field == FIELD_FRACTAL ? probe.xyz : gradient, value));
+  const double3 gradient =
+      rows[0].xyz * local_gradient.x + rows[1].xyz * local_gradient.y + rows[2].xyz * local_gradient.z;
+  return make_probe(convert_float3(field == FIELD_FRACTAL ? local_gradient : gradient), (float)(core_value - rounding));
 }
 
 /// It is not inlined, so that the few such shapes take no registers from the rest.

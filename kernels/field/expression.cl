@@ -8,22 +8,25 @@
 FUNCTION Jet coordinate_jet(Segment segment, int axis) {
   const float start = axis == 0 ? segment.start.x : axis == 1 ? segment.start.y : segment.start.z;
   const float rate = axis == 0 ? segment.direction.x : axis == 1 ? segment.direction.y : segment.direction.z;
-  return vec3(start, rate - segment.slack, rate + segment.slack);
+  return make_jet(start, rate - segment.slack, rate + segment.slack);
 }
 
 /// As libnoise's Select.
 FUNCTION Jet select_jet(Jet a, Jet b, Jet control, float4 row, float length) {
-  const Jet within = jet_min(control - jet_constant(row.y), jet_negate(control) + jet_constant(row.z), length);
-  const Jet weight = jet_smoothstep(within * (0.5f / row.w) + jet_constant(0.5f), length);
-  const Jet chosen = weight.x < 0.5f ? a : b;
-  if (weight.y == 0.0f && weight.z == 0.0f && (weight.x == 0.0f || weight.x == 1.0f)) return chosen;
+  const Jet within =
+      jet_min(control - jet_constant(select_lower(row)), jet_negate(control) + jet_constant(select_upper(row)), length);
+  const Jet weight = jet_smoothstep(within * (0.5f / select_falloff(row)) + jet_constant(0.5f), length);
+  const Jet chosen = jet_value(weight) < 0.5f ? a : b;
+  if (jet_least_slope(weight) == 0.0f && jet_greatest_slope(weight) == 0.0f &&
+      (jet_value(weight) == 0.0f || jet_value(weight) == 1.0f))
+    return chosen;
   return a + jet_multiply(b + jet_negate(a), weight, length);
 }
 
 FUNCTION Segment shift_segment(Segment segment, Jet x, Jet y, Jet z, float amount) {
-  const float3 least = vec3(x.y, y.y, z.y);
-  const float3 most = vec3(x.z, y.z, z.z);
-  segment.start += amount * vec3(x.x, y.x, z.x);
+  const float3 least = vec3(jet_least_slope(x), jet_least_slope(y), jet_least_slope(z));
+  const float3 most = vec3(jet_greatest_slope(x), jet_greatest_slope(y), jet_greatest_slope(z));
+  segment.start += amount * vec3(jet_value(x), jet_value(y), jet_value(z));
   segment.direction += 0.5f * amount * (least + most);
   segment.slack += 0.5f * fabs(amount) * norm(most - least);
   return segment;
@@ -49,10 +52,9 @@ FUNCTION Jet join_jets(int operation, Jet a, Jet b, bool swapped, float length) 
   return a + b;
 }
 
-/// Returns the jet of a simpler expression, and in w how far that may lie from the true one: less than `tolerance`.
-/// It is not inlined, since it is long and has several callers.
-__attribute__((noinline)) float4 evaluate_expression(Records rows, float3 start, float3 direction, float slack,
-                                                     float length, float tolerance) {
+/// The error is less than `tolerance`. It is not inlined, since it is long and has several callers.
+__attribute__((noinline)) RoughJet evaluate_expression(Records rows, float3 start, float3 direction, float slack,
+                                                       float length, float tolerance) {
   Segment segment = {start, direction, slack};
   Jet stack[EXPRESSION_STACK];
   Segment unwarped[EXPRESSION_WARPS];
@@ -60,42 +62,46 @@ __attribute__((noinline)) float4 evaluate_expression(Records rows, float3 start,
   int warps = 0;
   float error = 0.0f;
   Jet top = jet_constant(0.0f);
-  for (float4 row = *rows; (int)row.x != EXPR_END; row = *++rows) {
-    const int operation = (int)row.x;
+  for (float4 row = *rows; operation_code(row) != EXPR_END; row = *++rows) {
+    const int operation = operation_code(row);
+    const float parameter = operation_parameter(row);
     if (operation <= EXPR_VORONOI) {
       stack[depth++] = top;
-      top = IS(EXPR_COORDINATE) ? coordinate_jet(segment, (int)row.y) : jet_constant(row.y);
+      top = IS(EXPR_COORDINATE) ? coordinate_jet(segment, (int)parameter) : jet_constant(parameter);
       if (IS(EXPR_PERLIN) || IS(EXPR_RIDGED))
         top = octaves_jet(rows, IS(EXPR_RIDGED), segment, length, tolerance, &error);
       if (IS(EXPR_VORONOI)) top = voronoi_jet(row, segment, length);
       if (operation >= EXPR_PERLIN) ++rows;
     } else if (operation < EXPR_UNWARP) {
-      top = change_jet(operation, top, row.y, length);
+      top = change_jet(operation, top, parameter, length);
     } else if (IS(EXPR_UNWARP)) {
       segment = unwarped[--warps];
     } else if (operation < EXPR_SELECT) {
-      top = join_jets(operation, stack[--depth], top, row.y != 0.0f, length);
+      top = join_jets(operation, stack[--depth], top, parameter != 0.0f, length);
     } else if (IS(EXPR_SELECT)) {
       depth -= 2;
       top = select_jet(stack[depth], stack[depth + 1], top, row, length);
     } else if (IS(EXPR_WARP)) {
       depth -= 3;
       unwarped[warps++] = segment;
-      segment = shift_segment(segment, stack[depth + 1], stack[depth + 2], top, row.y);
+      segment = shift_segment(segment, stack[depth + 1], stack[depth + 2], top, parameter);
       top = stack[depth];
     }
     top = clamp(top, -JET_LIMIT, JET_LIMIT);
   }
-  return with_w(top, error);
+  return make_rough_jet(top, error);
 }
 
-/// The jet and error of a FORMULA or DISPLACE word, for a segment in its record's frame.
-FUNCTION float4 evaluate_word(Records records, Records record, Segment segment, float length, float tolerance) {
-  const float4 row = record[1];
-  const float4 result =
-      evaluate_expression(records + float_as_row(row.x), segment.start * row.y, segment.direction * row.y,
-                          segment.slack * row.y, length, tolerance / (fabs(row.z) + SLIVER));
-  return with_w(jet_scale(result.xyz, row.z) - jet_constant(record[0].w), result.w * fabs(row.z));
+/// Evaluates a FORMULA or DISPLACE word, for a segment in its record's frame.
+FUNCTION RoughJet evaluate_word(Records records, Records record, Segment segment, float length, float tolerance) {
+  const float4 call = record[ROW_PARAMETERS];
+  const float point_scale = call_point_scale(call);
+  const float result_scale = call_result_scale(call);
+  const RoughJet result =
+      evaluate_expression(records + call_expression(call), segment.start * point_scale, segment.direction * point_scale,
+                          segment.slack * point_scale, length, tolerance / (fabs(result_scale) + SLIVER));
+  return make_rough_jet(jet_scale(rough_jet(result), result_scale) - jet_constant(record_rounding(record)),
+                        rough_error(result) * fabs(result_scale));
 }
 
 FUNCTION bool is_formula(uint kind) { return USES_KIND(KIND_FORMULA) && kind == KIND_FORMULA; }

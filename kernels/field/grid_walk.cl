@@ -23,7 +23,7 @@ typedef struct {
   GLOBAL const uchar* skips;
 } GridRay;
 
-FUNCTION GridRay enter_grid(World world, const Ray* ray, float2 range) {
+FUNCTION GridRay enter_grid(World world, const Ray* ray, Interval range) {
   __constant Grid* grid = world.grid;
   const int3 counts = (int3)(grid->size_x, grid->size_y, grid->size_z);
   const float3 size = convert_float3(counts);
@@ -35,12 +35,12 @@ FUNCTION GridRay enter_grid(World world, const Ray* ray, float2 range) {
   GridRay in;
   in.direction = max(fabs(ray->direction), 1e-12f) * per_cell;
   in.inverse = 1.0f / in.direction;
-  in.t_enter = max(max3(-origin * in.inverse), range.x);
+  in.t_enter = max(max3(-origin * in.inverse), low_end(range));
   origin = max(origin + in.direction * in.t_enter, 0.0f);
   in.wall_shift = -origin * in.inverse;
   const float nudge = 0x1p-20f * max3(size);
   in.origin = origin + nudge;
-  in.length = min(min3((size - 2.0f * nudge - origin) * in.inverse), range.y - in.t_enter);
+  in.length = min(min3((size - 2.0f * nudge - origin) * in.inverse), high_end(range) - in.t_enter);
 
   const int3 stride = (int3)(1, counts.x, counts.x * counts.y);
   const int3 last = select((int3)(0), (counts - 1) * stride, mirrored);
@@ -70,8 +70,8 @@ FUNCTION uint next_cell(World world, const GridRay* in, float* t, float* t_exit)
   int index;
   int skip;
   *t_exit = *t;
-  // The loop has one way out, so that a warp fetches its cells together. A ray that leaves the grid fetches an empty
-  // one.
+  // The loop has one way out, so that a SIMD group fetches its cells together. A ray that leaves the grid fetches an
+  // empty one.
   do {
     *t = *t_exit;
     position = fma(in->direction, (float3)(*t), in->origin);

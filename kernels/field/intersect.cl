@@ -3,11 +3,11 @@
 #include "kernels/field/grid_walk.cl"
 
 /// Follows the ray through one grid and the space around it, over a range of t.
-FUNCTION void cross_grid(World world, const Ray* ray, float2 range, Hit* hit) {
+FUNCTION void cross_grid(World world, const Ray* ray, Interval range, Hit* hit) {
   const GridRay in = enter_grid(world, ray, range);
   const uint outer = world.grid->outer;
   // It starts in the space before the grid, which is all space if it misses the grid.
-  Leg leg = {range.x, in.length > 0.0f ? in.t_enter : range.y, FAR};
+  Leg leg = {low_end(range), in.length > 0.0f ? in.t_enter : high_end(range), FAR};
   uint cell = leg.t < leg.end ? outer : CELL_OUTSIDE;
   float t_grid = in.length > 0.0f ? 0.0f : FAR;
   for (;;) {
@@ -20,7 +20,7 @@ FUNCTION void cross_grid(World world, const Ray* ray, float2 range, Hit* hit) {
     if (cell_is_empty(cell)) {
       if (outer == CELL_OUTSIDE || t_grid == FAR) return;
       cell = outer;
-      leg = (Leg){grid_exit(&in, range.y), range.y, FAR};
+      leg = (Leg){grid_exit(&in, high_end(range)), high_end(range), FAR};
       // Within the grid the outer tape is only part of the field, and would put a ray in a solid outside it.
       if (leg.t >= leg.end) return;
       t_grid = FAR;
@@ -36,14 +36,18 @@ FUNCTION void cross_grid(World world, const Ray* ray, float2 range, Hit* hit) {
 
 FUNCTION Hit intersect(World world, const Ray* ray) {
   Hit hit = {ray->t_max, 0, ray->side, 0, 0.0f};
-  const float2 whole = vec2(ray->t_min, ray->t_max);
+  const Interval whole = vec2(ray->t_min, ray->t_max);
 #if SCENE_SURROUNDINGS
   // Before the first grid, within it, and after it.
   const GridRay in = enter_grid(world, ray, whole);
-  float4 ends = (float4)(whole.x, in.length > 0.0f ? vec2(in.t_enter, grid_exit(&in, whole.y)) : whole.xx, whole.y);
+  const Interval within = in.length > 0.0f ? vec2(in.t_enter, grid_exit(&in, ray->t_max)) : (Interval)(ray->t_min);
+  // The ends of the parts move up in turn, since an array with an index would lie in memory.
+  float4 ends = (float4)(ray->t_min, within, ray->t_max);
 #pragma unroll 1
   for (int part = 0; part < 3 && hit.tape == 0; ++part, ends = ends.yzwx) {
-    if (ends.x < ends.y) cross_grid((World){world.records, world.pool, world.grid + (part != 1)}, ray, ends.xy, &hit);
+    const Interval range = ends.lo;
+    if (low_end(range) < high_end(range))
+      cross_grid((World){world.records, world.pool, world.grid + (part != 1)}, ray, range, &hit);
   }
 #else
   cross_grid(world, ray, whole, &hit);

@@ -5,44 +5,79 @@
 
 #include "kernels/portable.h"
 
+/// A least and a greatest value.
+typedef float2 Interval;
+
+FUNCTION float low_end(Interval interval) { return interval.x; }
+FUNCTION float high_end(Interval interval) { return interval.y; }
+/// For a function that falls, and so exchanges the ends.
+FUNCTION Interval reversed(Interval interval) { return interval.yx; }
+
 typedef float3 Jet;
+
+FUNCTION Jet make_jet(float value, float least_slope, float greatest_slope) {
+  return vec3(value, least_slope, greatest_slope);
+}
+FUNCTION float jet_value(Jet a) { return a.x; }
+FUNCTION float jet_least_slope(Jet a) { return a.y; }
+FUNCTION float jet_greatest_slope(Jet a) { return a.z; }
+FUNCTION Interval jet_slopes(Jet a) { return a.yz; }
+FUNCTION Jet jet_reversed(Jet a) { return a.xzy; }
+
+/// The jet of a simpler function, and its error: how far that may lie from the true one.
+typedef float4 RoughJet;
+
+FUNCTION RoughJet make_rough_jet(Jet jet, float error) { return with_w(jet, error); }
+FUNCTION Jet rough_jet(RoughJet rough) { return rough.xyz; }
+FUNCTION float rough_error(RoughJet rough) { return rough.w; }
 
 /// Values and slopes are kept below this, so that their products stay finite.
 #define JET_LIMIT 1e15f
+/// Its exponential is just below that.
+#define LARGEST_EXPONENT 34.0f
 
-FUNCTION Jet jet_constant(float value) { return vec3(value, 0.0f, 0.0f); }
-FUNCTION Jet jet_negate(Jet a) { return -a.xzy; }
-FUNCTION Jet jet_scale(Jet a, float factor) { return (factor < 0.0f ? a.xzy : a) * factor; }
+FUNCTION Jet jet_constant(float value) { return make_jet(value, 0.0f, 0.0f); }
+FUNCTION Jet jet_negate(Jet a) { return -jet_reversed(a); }
+FUNCTION Jet jet_scale(Jet a, float factor) { return (factor < 0.0f ? jet_reversed(a) : a) * factor; }
 
 /// The least and greatest value along the segment.
-FUNCTION float2 jet_range(Jet a, float length) { return a.x + length * vec2(min(a.y, 0.0f), max(a.z, 0.0f)); }
+FUNCTION Interval jet_range(Jet a, float length) {
+  return jet_value(a) + length * vec2(min(jet_least_slope(a), 0.0f), max(jet_greatest_slope(a), 0.0f));
+}
 
-FUNCTION float2 interval_product(float2 a, float2 b) {
-  const float4 products = a.xxyy * b.xyxy;
-  const float2 low = min(products.xy, products.zw);
-  const float2 high = max(products.xy, products.zw);
-  return vec2(min(low.x, low.y), max(high.x, high.y));
+FUNCTION Interval interval_product(Interval a, Interval b) {
+  const float4 products = vec4(low_end(a), low_end(a), high_end(a), high_end(a)) * (float4)(b, b);
+  const float2 lesser = min(products.lo, products.hi);
+  const float2 greater = max(products.lo, products.hi);
+  return vec2(min(lesser.lo, lesser.hi), max(greater.lo, greater.hi));
 }
 
 /// f(a), given f at a's value and bounds on the slopes of f's chords from there.
-FUNCTION Jet jet_chain(float value, float2 chords, Jet a) { return (Jet)(value, interval_product(chords, a.yz)); }
-
-FUNCTION Jet jet_multiply(Jet a, Jet b, float length) {
-  return jet_scale(a, b.x) + (Jet)(0.0f, interval_product(jet_range(a, length), b.yz));
+FUNCTION Jet jet_chain(float value, Interval chords, Jet a) {
+  return (Jet)(value, interval_product(chords, jet_slopes(a)));
 }
 
-FUNCTION Jet jet_square(Jet a, float length) { return jet_chain(a.x * a.x, jet_range(a, length) + a.x, a); }
+FUNCTION Jet jet_multiply(Jet a, Jet b, float length) {
+  return jet_scale(a, jet_value(b)) + (Jet)(0.0f, interval_product(jet_range(a, length), jet_slopes(b)));
+}
+
+FUNCTION Jet jet_square(Jet a, float length) {
+  return jet_chain(jet_value(a) * jet_value(a), jet_range(a, length) + jet_value(a), a);
+}
 
 FUNCTION Jet jet_abs(Jet a, float length) {
-  const float2 range = jet_range(a, length);
-  return jet_chain(fabs(a.x), (range + a.x) / (fabs(range) + (fabs(a.x) + SLIVER)), a);
+  const Interval range = jet_range(a, length);
+  return jet_chain(fabs(jet_value(a)), (range + jet_value(a)) / (fabs(range) + (fabs(jet_value(a)) + SLIVER)), a);
 }
 
 /// The other operand matters only if it can close the gap within the segment.
 FUNCTION Jet jet_min(Jet a, Jet b, float length) {
-  const Jet lower = a.x < b.x ? a : b;
-  const Jet upper = a.x < b.x ? b : a;
-  return vec3(lower.x, min(lower.y, upper.y + (upper.x - lower.x) / max(length, 1e-20f)), lower.z);
+  const Jet lower = jet_value(a) < jet_value(b) ? a : b;
+  const Jet upper = jet_value(a) < jet_value(b) ? b : a;
+  return make_jet(
+      jet_value(lower),
+      min(jet_least_slope(lower), jet_least_slope(upper) + (jet_value(upper) - jet_value(lower)) / max(length, 1e-20f)),
+      jet_greatest_slope(lower));
 }
 
 FUNCTION Jet jet_max(Jet a, Jet b, float length) { return jet_negate(jet_min(jet_negate(a), jet_negate(b), length)); }
@@ -53,14 +88,15 @@ FUNCTION Jet jet_saturate(Jet a, float length) {
 
 /// Of a negative number, 0.
 FUNCTION Jet jet_sqrt(Jet a, float length) {
-  const float2 range = jet_range(a, length);
-  if (range.y <= 0.0f) return jet_constant(0.0f);
-  const float2 chords = 1.0f / (sqrt(max(range.yx, 0.0f)) + (sqrt(fabs(a.x)) + 1e-10f));
-  return jet_chain(sqrt(max(a.x, 0.0f)), vec2(range.x < 0.0f ? 0.0f : chords.x, chords.y), a);
+  const Interval range = jet_range(a, length);
+  if (high_end(range) <= 0.0f) return jet_constant(0.0f);
+  const Interval chords = 1.0f / (sqrt(max(reversed(range), 0.0f)) + (sqrt(fabs(jet_value(a))) + 1e-10f));
+  return jet_chain(sqrt(max(jet_value(a), 0.0f)),
+                   vec2(low_end(range) < 0.0f ? 0.0f : low_end(chords), high_end(chords)), a);
 }
 
 FUNCTION float2 bounded_power(float2 base, float exponent) {
-  return exp(min(exponent * log(max(base, SLIVER)), 34.0f));
+  return exp(min(exponent * log(max(base, SLIVER)), LARGEST_EXPONENT));
 }
 
 /// For a positive exponent. A fractional power of a negative number is 0.
@@ -68,53 +104,58 @@ FUNCTION Jet jet_power(Jet a, float exponent, float length) {
   const bool whole = exponent == floor(exponent);
   const bool odd = whole && 0.5f * exponent != floor(0.5f * exponent);
   if (!odd) a = whole ? jet_abs(a, length) : jet_max(a, jet_constant(0.0f), length);
-  const float2 range = jet_range(a, length);
-  const float2 sizes = vec2(max(max(range.x, -range.y), 0.0f), max(-range.x, range.y));
-  const float lowered = bounded_power((float2)(fabs(a.x)), exponent - 1.0f).x;
+  const Interval range = jet_range(a, length);
+  const Interval sizes = vec2(max(max(low_end(range), -high_end(range)), 0.0f), max(-low_end(range), high_end(range)));
+  const float lowered = bounded_power((float2)(fabs(jet_value(a))), exponent - 1.0f).lo;
   const float2 derivatives = exponent * bounded_power(sizes, exponent - 1.0f);
   // Below 1 the derivative is endless at zero, but no chord is steeper than the one to zero.
-  return jet_chain(a.x * lowered, exponent > 1.0f ? derivatives : vec2(derivatives.y, min(derivatives.x, lowered)), a);
+  return jet_chain(jet_value(a) * lowered,
+                   exponent > 1.0f ? derivatives : vec2(high_end(derivatives), min(low_end(derivatives), lowered)), a);
 }
 
 FUNCTION Jet jet_reciprocal(Jet a, float length) {
-  const float2 range = jet_range(a, length);
-  const float value = copysign(1.0f / max(fabs(a.x), 1e-15f), a.x);
-  if (range.x < 1e-15f && range.y > -1e-15f) return vec3(value, -JET_LIMIT, JET_LIMIT);
-  return jet_chain(value, max(-value / (a.x > 0.0f ? range : range.yx), -JET_LIMIT), a);
+  const Interval range = jet_range(a, length);
+  const float value = copysign(1.0f / max(fabs(jet_value(a)), 1e-15f), jet_value(a));
+  if (low_end(range) < 1e-15f && high_end(range) > -1e-15f) return make_jet(value, -JET_LIMIT, JET_LIMIT);
+  return jet_chain(value, max(-value / (jet_value(a) > 0.0f ? range : reversed(range)), -JET_LIMIT), a);
 }
 
 FUNCTION Jet jet_exp(Jet a, float length) {
-  const float3 values = exp(min((float3)(a.x, jet_range(a, length)), 34.0f));
-  return jet_chain(values.x, vec2(values.y, 0.5f * (values.x + values.z)), a);
+  const float3 values = exp(min((float3)(jet_value(a), jet_range(a, length)), LARGEST_EXPONENT));
+  const float value = values.x;
+  const float least = values.y;
+  const float greatest = values.z;
+  return jet_chain(value, vec2(least, 0.5f * (value + greatest)), a);
 }
 
 /// Of a number that is not positive, that of a tiny one.
 FUNCTION Jet jet_log(Jet a, float length) {
   a = jet_max(a, jet_constant(1e-15f), length);
-  return jet_chain(log(a.x), 1.0f / max(jet_range(a, length).yx, 1e-15f), a);
+  return jet_chain(log(jet_value(a)), 1.0f / max(reversed(jet_range(a, length)), 1e-15f), a);
 }
 
-FUNCTION float jet_deviation(Jet a, float length) { return length * max(-a.y, a.z); }
+FUNCTION float jet_deviation(Jet a, float length) { return length * max(-jet_least_slope(a), jet_greatest_slope(a)); }
 
 FUNCTION Jet jet_sin(Jet a, float phase, float length) {
-  const float2 turn = cos_sin(a.x + phase);
-  const float2 chords = turn.x + vec2(-0.5f, 0.5f) * jet_deviation(a, length);
-  return jet_chain(turn.y, clamp(chords, -1.0f, 1.0f), a);
+  const float2 turn = cos_sin(jet_value(a) + phase);
+  const Interval chords = cos_of(turn) + vec2(-0.5f, 0.5f) * jet_deviation(a, length);
+  return jet_chain(sin_of(turn), clamp(chords, -1.0f, 1.0f), a);
 }
 
 FUNCTION Jet jet_atan2(Jet y, Jet x, float length) {
-  const float angle = atan2(y.x, x.x + SLIVER);
-  const float radius = sqrt(x.x * x.x + y.x * y.x) + 1e-10f;
+  const float angle = atan2(jet_value(y), jet_value(x) + SLIVER);
+  const float radius = sqrt(jet_value(x) * jet_value(x) + jet_value(y) * jet_value(y)) + 1e-10f;
   const float drift = (jet_deviation(x, length) + jet_deviation(y, length)) / radius;
-  const float2 y_range = jet_range(y, length);
-  if (drift > 0.5f || (x.x < 0.0f && y_range.x < 0.0f && y_range.y >= 0.0f)) return vec3(angle, -JET_LIMIT, JET_LIMIT);
-  const Jet across = jet_scale(y, x.x / radius) + jet_scale(x, -y.x / radius);
+  const Interval y_range = jet_range(y, length);
+  if (drift > 0.5f || (jet_value(x) < 0.0f && low_end(y_range) < 0.0f && high_end(y_range) >= 0.0f))
+    return make_jet(angle, -JET_LIMIT, JET_LIMIT);
+  const Jet across = jet_scale(y, jet_value(x) / radius) + jet_scale(x, -jet_value(y) / radius);
   return jet_chain(angle, vec2(1.0f / (1.0f + drift), (1.0f + 0.1f * drift) / (1.0f - drift)) / radius, across);
 }
 
 /// 3t² - 2t³ of a jet that is clamped to [0, 1].
 FUNCTION Jet jet_smoothstep(Jet a, float length) {
   const Jet t = jet_saturate(a, length);
-  const float2 chords = 6.0f * t.x * (1.0f - t.x) + vec2(-3.0f, 3.0f) * jet_deviation(t, length);
-  return jet_chain(t.x * t.x * (3.0f - 2.0f * t.x), clamp(chords, 0.0f, 1.5f), t);
+  const Interval chords = 6.0f * jet_value(t) * (1.0f - jet_value(t)) + vec2(-3.0f, 3.0f) * jet_deviation(t, length);
+  return jet_chain(jet_value(t) * jet_value(t) * (3.0f - 2.0f * jet_value(t)), clamp(chords, 0.0f, 1.5f), t);
 }

@@ -26,27 +26,114 @@ typedef struct {
   float tolerance;  // See `bound_field`.
 } Hit;
 
-/// It is finer at the very start, so that a ray does not hit the surface that it leaves.
+/// At its very start a ray resolves this share of the way that it has come. So it does not hit the surface that it
+/// leaves, unless it leaves at less than about half a degree.
+#define STARTING_SPREAD 0.01f
+
 FUNCTION float ray_resolution(const Ray* ray, float t) {
-  return min(fabs(ray->resolution + ray->spread * t), 0.01f * (t - ray->t_min));
+  return min(fabs(ray->resolution + ray->spread * t), STARTING_SPREAD * (t - ray->t_min));
 }
 
-/// The stretch to try next, after one of `length` has allowed a step of `safe`.
+/// A ray that grazes surfaces settles for less after so many steps, which ordinary rays never take.
+#define PATIENT_STEPS 128.0f
+/// By this factor at most, which makes 0.4 of a pixel from 1/40: any more would show.
+#define MOST_COARSENING 16.0f
+
+FUNCTION float coarsening(int steps) { return clamp(square(steps / PATIENT_STEPS), 1.0f, MOST_COARSENING); }
+
+/// A stretch is longer than the last step, so that steps can grow; less so where the line gets worse with its length.
+#define STRAIGHT_GROWTH 3.0f
+#define CURVED_GROWTH 2.0f
+/// There a stretch that allowed only a short step is at least halved, but one bad line must not make the ray crawl.
+#define LEAST_SHRINKING 0.5f
+#define MOST_SHRINKING 0.125f
+/// A step that a warp's wall cut short says little of the line, and counts as this share of the stretch at least.
+#define LEAST_CREDIT 0.25f
+/// In rounding errors: over less, the two ends of a line could be the same point.
+#define SHORTEST_STRETCH 4.0f
+
+/// The stretch to try next, after one of `length` has allowed a step of `safe`. Where the step is inversely
+/// proportional to the stretch, as curvature makes it, their geometric mean is the stretch that can just be crossed.
 FUNCTION float next_stretch(float length, float safe, bool curved) {
   const float middle = sqrt(safe * length);
-  return curved ? max(2.0f * safe, clamp(middle, 0.125f * length, 0.5f * length)) : max(3.0f * safe, middle);
+  return curved ? max(CURVED_GROWTH * safe, clamp(middle, MOST_SHRINKING * length, LEAST_SHRINKING * length))
+                : max(STRAIGHT_GROWTH * safe, middle);
 }
 
+/// From this many resolutions away, the rounding error of t is a quarter of a resolution.
+#define FAR_APPROACH 0x1p20f
+/// A step that covers 15/16 of what is left has an error of 16 roundings at its end, which WARY_ROUNDINGS allows for.
+#define APPROACH_SHARE 0.9375f
+
 /// The ray of a far camera runs towards t = 0, and gains precision on the way. So that no step carries the rounding
-/// error of its start to where that would show, each covers only 15/16 of what is left.
-FUNCTION float longest_approach(const Ray* ray, float t) { return t < -0x1p20f * ray->resolution ? -0.9375f * t : FAR; }
+/// error of its start to where that would show, each covers only a share of what is left.
+FUNCTION float longest_approach(const Ray* ray, float t) {
+  return t < -FAR_APPROACH * ray->resolution ? -APPROACH_SHARE * t : FAR;
+}
+
+/// Every step adds the rounding error, so at the anchor this share of the resolution keeps that from being zero.
+#define LEAST_LEVER 1e-3f
+
+/// How far rounding may move the ray's point at t.
+FUNCTION float ray_rounding(const Ray* ray, float t) {
+  return ROUNDING_ERROR * (max3(fabs(ray->origin)) + LEAST_LEVER * fabs(ray->resolution) + fabs(t));
+}
+
+/// Noise may be wrong by this share of the last value, which leaves the rest for a step.
+#define TOLERATED_SHARE 0.5f
+/// Where the error hides the sign, the tolerance shrinks by this: about two more octaves for each pass.
+#define TIGHTENING 0.25f
+
+FUNCTION float next_tolerance(float tolerance, float value, float rounding) {
+  return value > 0.0f ? TOLERATED_SHARE * value : tolerance > rounding ? TIGHTENING * tolerance : 0.0f;
+}
 
 /// The part of a ray that lies in one cell, and is still to be marched.
 typedef struct {
   float t, end;
   float stretch;
-  float2 last;  // The t and the value of the last pass that was above the resolution, or 0.
+  /// Of the last pass whose value was above the resolution, or 0.
+  float last_t, last_value;
 } Leg;
+
+/// A formula's line is so steep over a long stretch that its root is near wherever the value is small. Over this many
+/// resolutions at most, it tells of a surface.
+#define TRUSTED_STRETCH 4.0f
+
+/// Whether a line that crosses zero after `safe` shows a surface that is nearer than the ray resolves.
+FUNCTION bool has_arrived(const Bound* bound, float safe, float length, float resolution) {
+  return max(line_start(bound->line), safe) < resolution && !bound->contested &&
+         !(bound->formula && length > TRUSTED_STRETCH * resolution);
+}
+
+/// A fractal's surface is taken where its field equals the resolution, or the pattern of the steps would show.
+FUNCTION float arrival_time(const Leg* leg, const Bound* bound, float safe, float resolution) {
+  const bool on_level = bound->fractal && leg->last_value > resolution;
+  return on_level
+             ? mix(leg->last_t, leg->t, (leg->last_value - resolution) / (leg->last_value - line_start(bound->line)))
+             : leg->t + safe;
+}
+
+/// A line that allows less than this share of its value is taken for a jump, since real slopes are far gentler. So is
+/// any line after STUCK_STEPS, by when `coarsening` has not been enough.
+#define STUCK_SHARE 1e-6f
+#define STUCK_STEPS 256
+/// A step to a surface ends short of it by 16 rounding errors of its start and 16 of its own length, or rounding could
+/// carry it through a thin sheet; but by half of the step at most.
+#define WARY_ROUNDINGS 16.0f
+#define MOST_SHORTFALL 0.5f
+
+/// How far to go, where the line allows `safe`.
+FUNCTION float step_length(const Bound* bound, float safe, float resolution, float rounding, int steps) {
+  const float here = line_start(bound->line);
+  // Where the field jumps the line allows no progress, and a step that the ray cannot resolve does no harm.
+  const bool stuck = safe < STUCK_SHARE * here || steps > STUCK_STEPS;
+  const bool meets_surface = line_end(bound->line) <= 0.0f && !bound->contested;
+  const float shortfall =
+      meets_surface ? min(WARY_ROUNDINGS * rounding + (WARY_ROUNDINGS * ROUNDING_ERROR) * safe, MOST_SHORTFALL * safe)
+                    : 0.0f;
+  return min(stuck ? max(safe, min(here, resolution)) : safe - shortfall, bound->valid);
+}
 
 enum { STEP_GOES_ON, STEP_LEAVES, STEP_HITS, STEP_GIVES_UP };
 
@@ -54,38 +141,33 @@ enum { STEP_GOES_ON, STEP_LEAVES, STEP_HITS, STEP_GIVES_UP };
 FUNCTION int march_step(Records records, Tape tape, const Ray* ray, Leg* leg, Hit* hit) {
   const float remaining = leg->end - leg->t;
   const float length = min(min(leg->stretch, remaining), longest_approach(ray, leg->t));
-  // A ray that has grazed surfaces for hundreds of steps settles for less, down to 0.4 pixels.
-  const float resolution = ray_resolution(ray, leg->t) * clamp(square(hit->steps / 128.0f), 1.0f, 16.0f);
+  const float resolution = ray_resolution(ray, leg->t) * coarsening(hit->steps);
   const Segment segment = {ray->origin + ray->direction * leg->t, ray->direction, 0.0f};
   const Bound bound = bound_field(records, tape, hit->side & FROM_INSIDE, segment, length, resolution, hit->tolerance);
-  const float here = bound.line.x;
+  const float here = line_start(bound.line);
   if (++hit->steps >= ray->most_steps) return here < resolution ? STEP_HITS : STEP_GIVES_UP;
 
   // No surface lies before the first tape, so the field's sign there is that at the ray's start.
   const bool undecided = hit->side == FROM_EITHER;
   hit->side = undecided && here < 0.0f ? FROM_INSIDE : hit->side & FROM_INSIDE;
   const bool exact = !USES_KIND(KIND_DISPLACE) || bound.error <= resolution;
-  const float rounding = 0x1p-22f * (max3(fabs(ray->origin)) + 1e-3f * fabs(ray->resolution) + fabs(leg->t));
-  hit->tolerance = here > 0.0f ? 0.5f * here : hit->tolerance > rounding ? 0.25f * hit->tolerance : 0.0f;
+  const float rounding = ray_rounding(ray, leg->t);
+  hit->tolerance = next_tolerance(hit->tolerance, here, rounding);
   if (here <= 0.0f) return exact && !(undecided && here < 0.0f) ? STEP_HITS : STEP_GOES_ON;
 
-  const bool crosses = bound.line.y <= 0.0f;
-  const float safe = crosses ? length * here / (here - bound.line.y) : length;
+  const bool crosses = line_end(bound.line) <= 0.0f;
+  const float safe = crosses ? length * here / (here - line_end(bound.line)) : length;
   if (min(safe, bound.valid) >= remaining) return STEP_LEAVES;
-  if (crosses && max(here, safe) < resolution && exact && !bound.contested &&
-      !(bound.formula && length > 4.0f * resolution)) {
-    // A fractal's surface is taken where its field equals the resolution, or the pattern of the steps would show.
-    const bool on_level = bound.fractal && leg->last.y > resolution;
-    leg->t = on_level ? mix(leg->last.x, leg->t, (leg->last.y - resolution) / (leg->last.y - here)) : leg->t + safe;
+  if (crosses && exact && has_arrived(&bound, safe, length, resolution)) {
+    leg->t = arrival_time(leg, &bound, safe, resolution);
     return STEP_HITS;
   }
-  if (here > resolution) leg->last = vec2(leg->t, here);
-  // Where the field jumps the line allows no progress, and a step that the ray cannot resolve does no harm.
-  const bool stuck = safe < 1e-6f * here || hit->steps > 256;
-  // A step to a surface ends just short of it, or rounding could carry it through a thin sheet.
-  const float shortfall = crosses && !bound.contested ? min(16.0f * rounding + 0x1p-18f * safe, 0.5f * safe) : 0.0f;
-  const float step = stuck ? max(safe, min(here, resolution)) : safe - shortfall;
-  leg->t = min(leg->t + min(step, bound.valid) + rounding, leg->end);
-  leg->stretch = max(next_stretch(length, min(safe, max(bound.valid, 0.25f * length)), bound.curved), 4.0f * rounding);
+  if (here > resolution) {
+    leg->last_t = leg->t;
+    leg->last_value = here;
+  }
+  leg->t = min(leg->t + step_length(&bound, safe, resolution, rounding, hit->steps) + rounding, leg->end);
+  const float credited = min(safe, max(bound.valid, LEAST_CREDIT * length));
+  leg->stretch = max(next_stretch(length, credited, bound.curved), SHORTEST_STRETCH * rounding);
   return STEP_GOES_ON;
 }

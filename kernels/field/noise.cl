@@ -20,13 +20,13 @@ FUNCTION float4 lattice_plane(uint key, float3 offset) {
   const float3 gradient = hash < 0x55555555u   ? vec3(0.0f, first, second)
                           : hash < 0xaaaaaaaau ? vec3(first, 0.0f, second)
                                                : vec3(first, second, 0.0f);
-  return with_w(gradient, dot(gradient, offset));
+  return make_probe(gradient, dot(gradient, offset));
 }
 
 /// `fade` is the weight of b, and `fade_gradient` its gradient.
 FUNCTION float4 blend_probes(float4 a, float4 b, float fade, float3 fade_gradient) {
   const float4 change = b - a;
-  return a + change * fade + with_w(fade_gradient * change.w, 0.0f);
+  return a + change * fade + make_probe(fade_gradient * probe_value(change), 0.0f);
 }
 
 /// Perlin, "Improving Noise" (2002).
@@ -55,9 +55,10 @@ FUNCTION Jet octave_jet(Segment segment, float speed, float length, float freque
   // Shifted, or every octave would vanish at the same lattice points.
   const float3 shift = vec3(0.37f, 0.61f, 0.83f) * (float)(octave + 1);
   const float4 probe = probe_gradient_noise(segment.start * frequency + shift, (seed + octave) * 0x9e3779b9u);
-  const float spread = segment.slack * norm(probe.xyz) + 0.5f * PERLIN_CURVATURE * speed * speed * frequency * length;
-  const float2 slopes = dot(probe.xyz, segment.direction) + vec2(-spread, spread);
-  return (Jet)(probe.w, clamp(slopes, -PERLIN_STEEPNESS * speed, PERLIN_STEEPNESS * speed) * frequency);
+  const float spread =
+      segment.slack * norm(probe_gradient(probe)) + 0.5f * PERLIN_CURVATURE * speed * speed * frequency * length;
+  const Interval slopes = dot(probe_gradient(probe), segment.direction) + vec2(-spread, spread);
+  return (Jet)(probe_value(probe), clamp(slopes, -PERLIN_STEEPNESS * speed, PERLIN_STEEPNESS * speed) * frequency);
 }
 
 /// A Perlin or ridged noise (Musgrave, in "Texturing and Modeling"). It leaves out the octaves that together change
@@ -68,7 +69,7 @@ FUNCTION Jet octaves_jet(Records rows, bool ridged, Segment segment, float lengt
   const float gain = rows[1].y;
   const float offset = rows[1].z;
   const float influence = rows[1].w;
-  const int octaves = (int)head.w;
+  const int octaves = noise_octaves(head);
   const float decay = ridged ? 1.0f / lacunarity : gain;
   // How far one octave of weight 1 strays from its middle.
   const float swing = ridged ? 0.5f * RIDGED_SCALE * square(max(offset, PERLIN_AMPLITUDE - offset)) : PERLIN_AMPLITUDE;
@@ -76,7 +77,7 @@ FUNCTION Jet octaves_jet(Records rows, bool ridged, Segment segment, float lengt
   for (int octave = 0; octave < octaves; ++octave) remaining = remaining * decay + swing;
 
   const float speed = segment_speed(segment);
-  float frequency = head.y;
+  float frequency = noise_frequency(head);
   float weight = 1.0f;
   Jet sum = jet_constant(ridged ? -1.0f : 0.0f);
   Jet height = jet_constant(1.0f);
@@ -85,7 +86,7 @@ FUNCTION Jet octaves_jet(Records rows, bool ridged, Segment segment, float lengt
       *error = max(*error, remaining * influence);
       return sum + jet_constant(ridged ? remaining : 0.0f);
     }
-    Jet signal = octave_jet(segment, speed, length, frequency, (uint)head.z, octave);
+    Jet signal = octave_jet(segment, speed, length, frequency, noise_seed(head), octave);
     if (ridged) {
       signal = jet_multiply(jet_square(jet_abs(signal, length) - jet_constant(offset), length), height, length);
       height = jet_min(signal * gain, jet_constant(1.0f), length);
@@ -102,19 +103,19 @@ FUNCTION Jet octaves_jet(Records rows, bool ridged, Segment segment, float lengt
 /// Worley, "A Cellular Texture Basis Function" (1996). Seeds keep off the walls of their cubes, so that the nearest
 /// is among the 27 around.
 FUNCTION Jet voronoi_jet(float4 head, Segment segment, float length) {
-  const float3 p = segment.start * head.y;
+  const float3 p = segment.start * noise_frequency(head);
   const float3 corner = floor(p);
   float3 nearest = (float3)(2.0f);
   for (int i = 0; i < 27; ++i) {
     const float3 cube = vec3((float)(i % 3 - 1), (float)(i / 3 % 3 - 1), (float)(i / 9 - 1));
     const uint3 keys = lattice_keys(corner + cube);
-    const uint hash = lattice_hash(keys.x + keys.y + keys.z + (uint)head.z * 0x9e3779b9u);
+    const uint hash = lattice_hash(keys.x + keys.y + keys.z + noise_seed(head) * 0x9e3779b9u);
     const float3 seed = 0.1f + convert_float3((uint3)(hash >> 22, hash >> 12, hash >> 2) & 1023u) * (0.8f / 1023.0f);
     const float3 away = p - corner - cube - seed;
     if (dot(away, away) < dot(nearest, nearest)) nearest = away;
   }
   const float4 probe = probe_point(nearest);
   const float speed = segment_speed(segment);
-  const float2 slopes = length > 0.0f ? vec2(-speed, speed) : (float2)(dot(probe.xyz, segment.direction));
-  return (Jet)(probe.w, slopes * head.y);
+  const Interval slopes = length > 0.0f ? vec2(-speed, speed) : (float2)(dot(probe_gradient(probe), segment.direction));
+  return (Jet)(probe_value(probe), slopes * noise_frequency(head));
 }

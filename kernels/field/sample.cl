@@ -3,7 +3,8 @@
 #include "kernels/field/bound.cl"
 #include "kernels/field/material.cl"
 
-/// Where a ray has hit, the normal matters more than the value. Any other point needs its exact value.
+/// Where a ray has hit, the normal matters more than the value. Any other point needs its exact value, and the
+/// same answer from every tape that is right within the band.
 typedef enum { ON_SURFACE, ANY_POINT } Sampling;
 
 /// An accumulator that carries what shading needs, but for the material.
@@ -29,13 +30,18 @@ FUNCTION Chart warp_chart(Records record, uint flags, Chart chart) {
   return chart;
 }
 
+FUNCTION float3 scene_gradient(Chart chart, float3 gradient) {
+  return SCENE_WARPS != 0 ? vec3(dot(gradient, chart.x), dot(gradient, chart.y), dot(gradient, chart.z)) : gradient;
+}
+
 FUNCTION float4 probe_expression(Records records, Records record, float3 p) {
   float4 probe = (float4)(0.0f);
 #pragma unroll 1
   for (int axis = 0; axis < 3; ++axis) {
     const float3 direction = vec3(axis == 0 ? 1.0f : 0.0f, axis == 1 ? 1.0f : 0.0f, axis == 2 ? 1.0f : 0.0f);
-    const float4 jet = evaluate_word(records, record, (Segment){p, direction, 0.0f}, 0.0f, 0.0f);
-    probe = with_w(probe.xyz + direction * 0.5f * (jet.y + jet.z), jet.x);
+    const Jet jet = rough_jet(evaluate_word(records, record, (Segment){p, direction, 0.0f}, 0.0f, 0.0f));
+    probe = make_probe(probe_gradient(probe) + direction * 0.5f * (jet_least_slope(jet) + jet_greatest_slope(jet)),
+                       jet_value(jet));
   }
   return probe;
 }
@@ -46,42 +52,51 @@ FUNCTION float3 fractal_gradient(Records record, uint kind, float3 p, float size
 #pragma unroll 1
   for (int i = 0; i < 4; ++i) {
     const float3 corner = vec3((i & 1) ? 1.0f : -1.0f, (i & 2) ? 1.0f : -1.0f, i == 0 || i == 3 ? 1.0f : -1.0f);
-    sum += corner * probe_shape(record, kind, p + corner * size, FRACTAL_FIELDS).w;
+    sum += corner * probe_value(probe_shape(record, kind, p + corner * size, FRACTAL_FIELDS));
   }
   return unit(sum / size);
 }
 
 /// Joins `operand`'s probe to `*into`'s, and returns the weight of its material.
-FUNCTION float join_probes(Sample* into, const Sample* operand, uint flags, float k, float resolution, Sampling sampling) {
+FUNCTION float join_probes(Sample* into, const Sample* operand, uint flags, float k, float resolution,
+                           Sampling sampling) {
   const float4 a = into->probe;
   const float4 b = operand->probe;
   const float upwards = (flags & WORD_MAX) ? 1.0f : -1.0f;
   if (is_corner(flags)) {
-    const float3 corner = rounded_max(upwards * a.w, upwards * b.w, k);
-    into->probe = with_w(a.xyz * corner.x + b.xyz * corner.y, upwards * corner.z);
+    const float3 corner = rounded_max(upwards * probe_value(a), upwards * probe_value(b), k);
+    const float2 weights = probe_gradient_2d(corner);
+    into->probe =
+        make_probe(probe_gradient(a) * weights.x + probe_gradient(b) * weights.y, upwards * probe_value_2d(corner));
     return 0.0f;
   }
   const bool unites = !(flags & WORD_CUT);
   const bool hard = k < 2.0f * HARD_JOINT || (unites && (flags & WORD_SEAM));
   const float rounding = hard ? into->rounding + operand->rounding : 0.0f;
-  float2 heights = upwards * vec2(a.w, b.w);
+  float height_a = upwards * probe_value(a);
+  float height_b = upwards * probe_value(b);
   // A formula's values may have any scale, so on the surface of a hard joint they are compared as distances. Away from
   // it the values themselves count, as they do for the marcher, since a smooth joint may take them up.
   if (USES_KIND(KIND_FORMULA) && sampling == ON_SURFACE && hard) {
-    const float2 distances = heights * rsqrt(vec2(dot(a.xyz, a.xyz), dot(b.xyz, b.xyz)) + 1e-24f);
-    if (fabs(max(distances.x, distances.y)) < 16.0f * resolution + rounding) heights = distances;
+    const float distance_a = height_a * rsqrt(dot(probe_gradient(a), probe_gradient(a)) + 1e-24f);
+    const float distance_b = height_b * rsqrt(dot(probe_gradient(b), probe_gradient(b)) + 1e-24f);
+    if (fabs(max(distance_a, distance_b)) < 16.0f * resolution + rounding) {
+      height_a = distance_a;
+      height_b = distance_b;
+    }
   }
-  const bool wins = heights.y - heights.x > rounding;
-  const float overlap = hard ? 0.0f : joint_overlap(a.w, b.w, k);
+  const bool wins = height_b - height_a > rounding;
+  const float overlap = hard ? 0.0f : joint_overlap(probe_value(a), probe_value(b), k);
   const float share = joint_share(overlap, is_chamfer(flags));
-  into->probe = with_w(a.xyz + (b.xyz - a.xyz) * (wins ? 1.0f - share : share),
-                       (wins ? b.w : a.w) + upwards * joint_depth(overlap, k, is_chamfer(flags)));
+  into->probe =
+      make_probe(probe_gradient(a) + (probe_gradient(b) - probe_gradient(a)) * (wins ? 1.0f - share : share),
+                 (wins ? probe_value(b) : probe_value(a)) + upwards * joint_depth(overlap, k, is_chamfer(flags)));
   if (wins) into->rounding = operand->rounding;
 
   // Where parts share a face, or overlap within a cut, the smaller shows: an inlay, or the core of a cutaway.
-  const bool both =
-      hard && unites &&
-      (fabs(heights.y - heights.x) <= rounding || (!(flags & WORD_NEGATED) && max(a.w, b.w) < -4.0f * resolution));
+  const bool both = hard && unites &&
+                    (fabs(height_b - height_a) <= rounding ||
+                     (!(flags & WORD_NEGATED) && max(probe_value(a), probe_value(b)) < -4.0f * resolution));
   const bool shows = both ? operand->size < 0.999f * into->size : wins;
   if (shows && unites) {
     into->row = operand->row;
@@ -90,8 +105,15 @@ FUNCTION float join_probes(Sample* into, const Sample* operand, uint flags, floa
   return shows ? 1.0f - 0.5f * overlap * overlap : 0.5f * overlap * overlap;
 }
 
+/// Whether an operand is a cutter beyond its reach, which cells leave out. It cannot change a value within the band,
+/// but deep inside the part it would still win, and lend its material to the faces that later cutters make there.
+FUNCTION bool is_distant_cutter(Records record, uint flags, float value) {
+  return (flags & (WORD_CUT | WORD_INTERSECT)) == WORD_CUT &&
+         ((flags & WORD_MAX) ? -value : value) > record_reach(record);
+}
+
 FUNCTION void clear_sample(Sample* sample, uint flags) {
-  sample->probe = vec4(0.0f, 0.0f, 0.0f, empty_value(flags));
+  sample->probe = make_probe((float3)(0.0f), empty_value(flags));
   sample->row = 0;
   sample->rounding = 0.0f;
   sample->size = FAR;
@@ -106,7 +128,8 @@ FUNCTION void copy_sample(Sample* to, const Sample* from) {
 }
 
 /// Only one material is ever held, since two would not fit in a GPU's registers beside the rest.
-FUNCTION Material sample_field(Records records, Tape tape, float3 p, float resolution, Sampling sampling, Sample* result) {
+FUNCTION Material sample_field(Records records, Tape tape, float3 p, float resolution, Sampling sampling,
+                               Sample* result) {
   clear_sample(result, 0);
   Material material = NO_MATERIAL;
   Sample stack[SCENE_GROUP_DEPTH];
@@ -122,7 +145,7 @@ FUNCTION Material sample_field(Records records, Tape tape, float3 p, float resol
     const uint2 word = *tape++;
     const Records record = word_record(records, word);
     const uint kind = word_kind(word);
-    flags = word.y;
+    flags = word_flags(word);
     if (kind == KIND_OPEN) {
       materials[depth] = weigh_materials(material, 1.0f, NO_MATERIAL, 0.0f);
       copy_sample(&stack[depth++], result);
@@ -160,21 +183,21 @@ FUNCTION Material sample_field(Records records, Tape tape, float3 p, float resol
     } else {
       const float3 q = local_point(record, flags, chart.point);
       operand.row = word_row(word);
-      operand.rounding = 0x1p-22f * (max3(fabs(q)) + max3(fabs(p)));
-      operand.size = dot(record[ROW_HIGH].xyz - record[ROW_LOW].xyz, (float3)(1.0f));
+      operand.rounding = ROUNDING_ERROR * (max3(fabs(q)) + max3(fabs(p)));
+      operand.size = dot(record_high(record) - record_low(record), (float3)(1.0f));
       float4 probe;
       if (is_formula(kind) || is_displace(kind)) {
         probe = probe_expression(records, record, q);
       } else {
         probe = probe_shape(record, kind, q, ALL_FIELDS);
         if (has_field(kind, FIELD_FRACTAL)) {
-          trap = probe.x;
-          probe.xyz = fractal_gradient(record, kind, q, max(resolution, 8.0f * operand.rounding));
+          trap = probe_trap(probe);
+          probe = make_probe(fractal_gradient(record, kind, q, max(resolution, 8.0f * operand.rounding)),
+                             probe_value(probe));
         }
       }
-      const float3 gradient = outer_gradient(record, flags, probe.xyz);
-      probe.xyz =
-          SCENE_WARPS != 0 ? vec3(dot(gradient, chart.x), dot(gradient, chart.y), dot(gradient, chart.z)) : gradient;
+      const float3 gradient = outer_gradient(record, flags, probe_gradient(probe));
+      probe = make_probe(scene_gradient(chart, gradient), probe_value(probe));
       operand.probe = (flags & WORD_NEGATED) ? -probe : probe;
       if (is_displace(kind)) {
         result->probe += operand.probe;
@@ -182,9 +205,12 @@ FUNCTION Material sample_field(Records records, Tape tape, float3 p, float resol
       }
     }
 
+    if (sampling == ANY_POINT && is_distant_cutter(record, flags, probe_value(operand.probe)))
+      clear_sample(&operand, (flags & WORD_MAX) ? WORD_NEGATED : 0);
     const float k = joint_width(word, p);
-    const float weight = is_paint(kind) ? smoothstep(0.0f, 1.0f, 0.5f - (operand.probe.w - 2.0f * resolution) / k)
-                                        : join_probes(result, &operand, flags, k, resolution, sampling);
+    const float weight = is_paint(kind)
+                             ? smoothstep(0.0f, 1.0f, 0.5f - (probe_value(operand.probe) - 2.0f * resolution) / k)
+                             : join_probes(result, &operand, flags, k, resolution, sampling);
     if (closes) {
       if (is_paint(kind) && weight > 0.0f) material = load_material(records, record, points, trap, 2.0f * resolution);
       material = join_materials(materials[depth], material, weight, flags);

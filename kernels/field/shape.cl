@@ -3,29 +3,31 @@
 
 #include "kernels/joint.h"
 #include "kernels/layout.h"
+#include "kernels/probe.h"
 
 #define USES_KIND(kind) (((SCENE_KINDS) >> (kind)) & 1)
 
 typedef GLOBAL const float4* Records;
 
 FUNCTION Records word_record(Records records, uint2 word) { return records + word_row(word); }
-FUNCTION float record_reach(Records record) { return record[ROW_LOW].w; }
 FUNCTION bool is_restart(uint kind) { return USES_KIND(KIND_RESTART) && kind == KIND_RESTART; }
 FUNCTION bool is_swap(uint kind) { return USES_KIND(KIND_SWAP) && kind == KIND_SWAP; }
 FUNCTION bool is_chamfer(uint flags) { return SCENE_CHAMFER && (flags & WORD_CHAMFER); }
 FUNCTION bool is_corner(uint flags) { return SCENE_CORNERS && (flags & WORD_CORNER); }
 
-/// A maximum whose edge is an arc: the weights of a and b, and its value. It is convex, and rises with both.
+/// A maximum whose edge is an arc, as a probe in the plane of a and b. It is convex, and rises with both.
 FUNCTION float3 rounded_max(float a, float b, float radius) {
-  return probe_corner(a + radius, b + radius) - vec3(0.0f, 0.0f, radius);
+  return probe_grown_2d(probe_corner(a + radius, b + radius), radius);
 }
+
+FUNCTION float rounded_max_value(float a, float b, float radius) { return probe_value_2d(rounded_max(a, b, radius)); }
 
 FUNCTION float3 apply_rows(Records rows, float3 v) {
   return vec3(dot(rows[0].xyz, v), dot(rows[1].xyz, v), dot(rows[2].xyz, v));
 }
 
 FUNCTION float3 local_point(Records record, uint flags, float3 p) {
-  p -= record[0].xyz;
+  p -= record_centre(record);
   return (flags & WORD_MATRIX) ? apply_rows(record + ROW_MATRIX, p) : p;
 }
 
@@ -50,15 +52,14 @@ FUNCTION bool has_field(uint kind, int field) {
 FUNCTION float4 probe_shape(Records record, uint kind, float3 p, int fields) {
 #define BIT_IF_WANTED(name, its_kind) | ((ulong)((fields >> name##_field) & 1) << its_kind)
   const ulong wanted = 0 FOR_EACH_SHAPE(BIT_IF_WANTED);
-  float4 probe = vec4(0.0f, 0.0f, 0.0f, FAR);
+  float4 probe = make_probe((float3)(0.0f), FAR);
   // The last candidate needs no test.
 #define TRY_SHAPE(name, its_kind)                                                    \
   if (((wanted >> its_kind) & 1) && ((wanted >> its_kind) == 1 || kind == its_kind)) \
-    probe = name##_probe(record + 1, p);                                             \
+    probe = name##_probe(record + ROW_PARAMETERS, p);                                \
   else
   FOR_EACH_SHAPE(TRY_SHAPE) {}
-  probe.w -= record[0].w;
-  return probe;
+  return probe_grown(probe, record_rounding(record));
 }
 
 enum { CONVEX_FIELDS = 1 << FIELD_CONVEX, FRACTAL_FIELDS = 1 << FIELD_FRACTAL, ALL_FIELDS = 7 };

@@ -18,14 +18,15 @@ FUNCTION Surface shade_hit(World world, const Ray* ray, Hit hit) {
   surface.position = ray->origin + ray->direction * hit.t;
   surface.resolution = ray_resolution(ray, hit.t);
   Sample sample;
-  surface.material = sample_field(world.records, world.pool + hit.tape, surface.position, surface.resolution, ON_SURFACE, &sample);
-  const float squared = dot(sample.probe.xyz, sample.probe.xyz);
+  surface.material =
+      sample_field(world.records, world.pool + hit.tape, surface.position, surface.resolution, ON_SURFACE, &sample);
+  const float squared = dot(probe_gradient(sample.probe), probe_gradient(sample.probe));
   const float facing = (hit.side == FROM_INSIDE ? -1.0f : 1.0f) * rsqrt(squared + SLIVER);
-  surface.normal = squared > SLIVER ? sample.probe.xyz * facing : -ray->direction;
+  surface.normal = squared > SLIVER ? probe_gradient(sample.probe) * facing : -ray->direction;
   surface.row = sample.row;
-  const float rounding = 2.0f * sample.rounding + 0x1p-22f * fabs(hit.t);
+  const float rounding = 2.0f * sample.rounding + ROUNDING_ERROR * fabs(hit.t);
   surface.position -= ray->direction * rounding;  // Out of a corner, which no one normal leads out of.
   surface.clearance = 0.5f * surface.resolution + rounding;
-  surface.height = clamp(sample.probe.w * facing, -4.0f * surface.clearance, 4.0f * surface.clearance);
+  surface.height = clamp(probe_value(sample.probe) * facing, -4.0f * surface.clearance, 4.0f * surface.clearance);
   return surface;
 }

@@ -16,7 +16,7 @@ FUNCTION float segment_speed(Segment segment) { return norm(segment.direction) +
 
 /// A record's matrix never stretches, so the slack stays.
 FUNCTION Segment local_segment(Records record, uint flags, Segment segment) {
-  segment.start -= record[0].xyz;
+  segment.start -= record_centre(record);
   if (flags & WORD_MATRIX) {
     segment.start = apply_rows(record + ROW_MATRIX, segment.start);
     segment.direction = apply_rows(record + ROW_MATRIX, segment.direction);
@@ -38,8 +38,8 @@ FUNCTION float warped_slack(float slack, float stretch, float curvature, float l
 }
 
 FUNCTION Warped untwist(Segment in, float rate, float length) {
-  const float c = cos_sin(rate * in.start.y).x;
-  const float s = cos_sin(rate * in.start.y).y;
+  const float c = cos_of(cos_sin(rate * in.start.y));
+  const float s = sin_of(cos_sin(rate * in.start.y));
   const float3 p = vec3(c * in.start.x - s * in.start.z, in.start.y, s * in.start.x + c * in.start.z);
   const float3 d = in.direction;
   const float spin = rate * d.y;
@@ -52,19 +52,22 @@ FUNCTION Warped untwist(Segment in, float rate, float length) {
 }
 
 FUNCTION Warped unbend(Segment in, float radius, float shift, float length) {
-  const float3 polar = probe_point_2d(in.start.x, radius - in.start.y);  // Sine, cosine and distance from the centre.
+  const float3 polar = probe_point_2d(in.start.x, radius - in.start.y);
+  const float sine = probe_gradient_2d(polar).x;
+  const float cosine = probe_gradient_2d(polar).y;
+  const float from_centre = probe_value_2d(polar);
   const float3 d = in.direction;
   const float planar_speed = sqrt(d.x * d.x + d.y * d.y);
   // The angle changes without bound at the centre, and jumps on the half-plane beyond it.
-  float valid = 0.5f * polar.z / (planar_speed + in.slack + SLIVER);
+  float valid = 0.5f * from_centre / (planar_speed + in.slack + SLIVER);
   const float closing = in.slack - copysign(1.0f, in.start.x) * d.x;
-  if (polar.y < 0.0f && closing > 0.0f) valid = min(valid, fabs(in.start.x) / closing);
+  if (cosine < 0.0f && closing > 0.0f) valid = min(valid, fabs(in.start.x) / closing);
 
   length = min(length, valid);
-  const float nearest = polar.z - (planar_speed + in.slack) * length;
+  const float nearest = from_centre - (planar_speed + in.slack) * length;
   const float stretch = max(1.0f, radius / nearest);
-  const float3 p = vec3(radius * atan2(polar.x, polar.y) + shift, radius - polar.z, in.start.z);
-  const float3 direction = vec3((d.x * polar.y + d.y * polar.x) * radius / polar.z, d.y * polar.y - d.x * polar.x, d.z);
+  const float3 p = vec3(radius * atan2(sine, cosine) + shift, radius - from_centre, in.start.z);
+  const float3 direction = vec3((d.x * cosine + d.y * sine) * radius / from_centre, d.y * cosine - d.x * sine, d.z);
   const float slack = warped_slack(in.slack, stretch, 1.42f * stretch * square(planar_speed) / nearest, length);
   return (Warped){{p, direction, slack}, valid, 0.0f};
 }
@@ -72,24 +75,26 @@ FUNCTION Warped unbend(Segment in, float radius, float shift, float length) {
 /// The distance from the axis is convex along a ray. It bends sharply near the axis, but is never faster than the ray.
 FUNCTION Warped unrevolve(Segment in, float length) {
   const float3 radial = probe_point_2d(in.start.x + 1e-14f, in.start.z);
-  const float outwards = dot(radial.xy, in.direction.xz);
+  const float from_axis = probe_value_2d(radial);
+  const float outwards = dot(probe_gradient_2d(radial), in.direction.xz);
   const float squared_speed = dot(in.direction.xz, in.direction.xz);
   const float2 end = in.start.xz + in.direction.xz * length;
   // How much steeper its chord is than its tangent.
   const float excess =
-      max((2.0f * radial.z * outwards + squared_speed * length) / (sqrt(dot(end, end)) + radial.z) - outwards, 0.0f);
-  return (Warped){{vec3(radial.z, in.start.y, 0.0f), vec3(outwards + 0.5f * excess, in.direction.y, 0.0f),
+      max((2.0f * from_axis * outwards + squared_speed * length) / (sqrt(dot(end, end)) + from_axis) - outwards, 0.0f);
+  return (Warped){{vec3(from_axis, in.start.y, 0.0f), vec3(outwards + 0.5f * excess, in.direction.y, 0.0f),
                    in.slack + 0.5f * excess},
                   FAR,
                   0.0f};
 }
 
 FUNCTION Warped fold(Segment in, Records rows) {
-  const float3 period = rows[1].xyz;
-  const float3 low = rows[2].xyz;
-  const float3 high = rows[3].xyz;
+  const float3 period = rows[TILE_PERIOD].xyz;
+  const float3 low = rows[TILE_LOW].xyz;
+  const float3 high = rows[TILE_HIGH].xyz;
   const int3 repeats = period > 0.0f;
-  const float3 p = in.start - period * floor((in.start - rows[4].xyz) / select((float3)(1.0f), period, repeats) + 0.5f);
+  const float3 p =
+      in.start - period * floor((in.start - rows[TILE_MIDDLE].xyz) / select((float3)(1.0f), period, repeats) + 0.5f);
 
   // For each axis: how long the point needs to reach the box of this copy, and of the next on either side.
   const float3 per_rise = 1.0f / max(in.slack + in.direction, 1e-12f);
@@ -103,11 +108,12 @@ FUNCTION Warped fold(Segment in, Records rows) {
 /// Takes a segment of `length` into the frame of a warp's children.
 FUNCTION Warped enter_warp(Records record, uint flags, Segment segment, float length) {
   const Segment in = local_segment(record, flags, segment);
-  const float4 row = record[1];
-  if (USES_WARP(WARP_TWIST) && (int)row.x == WARP_TWIST) return untwist(in, row.y, length);
-  if (USES_WARP(WARP_BEND) && (int)row.x == WARP_BEND) return unbend(in, row.y, row.z, length);
-  if (USES_WARP(WARP_REVOLVE) && (int)row.x == WARP_REVOLVE) return unrevolve(in, length);
-  if (USES_WARP(WARP_TILE)) return fold(in, record + 1);
+  const float4 warp = record[ROW_PARAMETERS];
+  if (USES_WARP(WARP_TWIST) && warp_type(warp) == WARP_TWIST) return untwist(in, twist_rate(warp), length);
+  if (USES_WARP(WARP_BEND) && warp_type(warp) == WARP_BEND)
+    return unbend(in, bend_radius(warp), bend_shift(warp), length);
+  if (USES_WARP(WARP_REVOLVE) && warp_type(warp) == WARP_REVOLVE) return unrevolve(in, length);
+  if (USES_WARP(WARP_TILE)) return fold(in, record + ROW_PARAMETERS);
   return (Warped){in, FAR, 0.0f};
 }
 

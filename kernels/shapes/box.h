@@ -22,9 +22,9 @@ void box_pack(const Table& node, Packer& pack) {
 enum { box_field = FIELD_CONVEX };
 
 FUNCTION float4 box_probe(GLOBAL const float4* rows, float3 p) {
-  const float4 core = rows[0];
-  float3 section = probe_rectangle(p.x, p.z, core.x, core.z);
-  section.z -= core.w;
-  return probe_upright(section, p.y, core.y);
+  const float4 row = rows[0];
+  const float3 core = xyz(row);
+  const float extra_rounding = row.w;
+  return probe_upright(probe_grown_2d(probe_rectangle(p.x, p.z, core.x, core.z), extra_rounding), p.y, core.y);
 }
 #endif

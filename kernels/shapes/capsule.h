@@ -37,11 +37,13 @@ enum { capsule_field = FIELD_CONVEX };
 
 FUNCTION float4 capsule_probe(GLOBAL const float4* rows, float3 p) {
   const float3 axis = xyz(rows[0]);
+  const float span = rows[0].w;
   const float4 taper = rows[1];
+  const float growth = taper.x;
+  const float tangent = taper.y;
   float along = dot(p, axis);
-  along = clamp(along + taper.y * norm(p - axis * along), 0.0f, rows[0].w);
-  float4 probe = probe_point(p - axis * along);
-  probe.w -= taper.x * along;
-  return probe;
+  along = clamp(along + tangent * norm(p - axis * along), 0.0f, span);
+  const float4 to_axis = probe_point(p - axis * along);
+  return make_probe(probe_gradient(to_axis), probe_value(to_axis) - growth * along);
 }
 #endif

@@ -29,19 +29,24 @@ void cone_pack(const Table& node, Packer& pack) {
 enum { cone_field = FIELD_CONVEX };
 
 FUNCTION float4 cone_probe(GLOBAL const float4* rows, float3 p) {
-  const float4 size = rows[0];
-  const float4 side = rows[1];
+  const float4 row = rows[0];
+  const float bottom_radius = row.x;
+  const float top_radius = row.y;
+  const float half_height = row.z;
+  const float side_length = row.w;
+  const float2 side = vec2(rows[1].x, rows[1].y);
   const float3 radial = probe_point_2d(p.x, p.z);
-  const float2 from_rim = vec2(radial.z - size.x, p.y + size.z);
+  const float radius = probe_value_2d(radial);
+  const float2 from_rim = vec2(radius - bottom_radius, p.y + half_height);
   const float along = from_rim.x * side.x + from_rim.y * side.y;
-  const float3 to_side = vec3(side.y, -side.x, from_rim.x * side.y - from_rim.y * side.x);
-  const float3 to_cap = vec3(0.0f, copysign(1.0f, p.y), fabs(p.y) - size.z);
+  const float3 to_side = make_probe_2d(side.y, -side.x, from_rim.x * side.y - from_rim.y * side.x);
+  const float3 to_cap = make_probe_2d(0.0f, copysign(1.0f, p.y), fabs(p.y) - half_height);
 
-  float3 section = to_side.z > to_cap.z ? to_side : to_cap;
-  const bool over_cap = to_cap.z > 0.0f && radial.z <= (p.y > 0.0f ? size.y : size.x);
-  if (section.z > 0.0f && !over_cap) {
+  float3 section = probe_value_2d(to_side) > probe_value_2d(to_cap) ? to_side : to_cap;
+  const bool over_cap = probe_value_2d(to_cap) > 0.0f && radius <= (p.y > 0.0f ? top_radius : bottom_radius);
+  if (probe_value_2d(section) > 0.0f && !over_cap) {
     if (along < 0.0f) section = probe_point_2d(from_rim.x, from_rim.y);
-    if (along > size.w) section = probe_point_2d(radial.z - size.y, p.y - size.z);
+    if (along > side_length) section = probe_point_2d(radius - top_radius, p.y - half_height);
   }
   return probe_turned(radial, section);
 }

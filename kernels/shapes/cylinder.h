@@ -23,9 +23,9 @@ void cylinder_pack(const Table& node, Packer& pack) {
 enum { cylinder_field = FIELD_CONVEX };
 
 FUNCTION float4 cylinder_probe(GLOBAL const float4* rows, float3 p) {
-  const float4 core = rows[0];
-  float3 section = probe_point_2d(p.x, p.z);
-  section.z -= core.x;
-  return probe_upright(section, p.y, core.y);
+  const float4 row = rows[0];
+  const float radius = row.x;
+  const float half_height = row.y;
+  return probe_upright(probe_grown_2d(probe_point_2d(p.x, p.z), radius), p.y, half_height);
 }
 #endif

@@ -21,8 +21,9 @@ enum { ellipsoid_field = FIELD_CONVEX };
 /// condition rises to u without overshooting.
 FUNCTION float4 ellipsoid_probe(GLOBAL const float4* rows, float3 p) {
   const float3 radii = xyz(rows[0]);
+  const float least_radius = rows[0].w;
   const float3 excess = radii * radii - 1.0f;
-  const float3 q = max(fabs(p) / rows[0].w, 1e-6f);
+  const float3 q = max(fabs(p) / least_radius, 1e-6f);
   float u = max3(radii * q - excess);
   for (int step = 0; step < 10; ++step) {
     const float3 inverse = 1.0f / (u + excess);
@@ -33,7 +34,7 @@ FUNCTION float4 ellipsoid_probe(GLOBAL const float4* rows, float3 p) {
   }
   const float3 n = unit(q / (u + excess));
   // The distance to the tangent plane with this normal, which is never too large.
-  const float distance = (dot(n, q) - norm(radii * n)) * rows[0].w;
-  return vec4(copysign(n.x, p.x), copysign(n.y, p.y), copysign(n.z, p.z), distance);
+  const float distance = (dot(n, q) - norm(radii * n)) * least_radius;
+  return make_probe(vec3(copysign(n.x, p.x), copysign(n.y, p.y), copysign(n.z, p.z)), distance);
 }
 #endif

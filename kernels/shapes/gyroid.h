@@ -18,14 +18,16 @@ void gyroid_pack(const Table& node, Packer& pack) {
 enum { gyroid_field = FIELD_LIPSCHITZ };
 
 FUNCTION float4 gyroid_probe(GLOBAL const float4* rows, float3 p) {
-  const float2 x = cos_sin(p.x * rows[0].x);
-  const float2 y = cos_sin(p.y * rows[0].x);
-  const float2 z = cos_sin(p.z * rows[0].x);
-  const float3 c = vec3(x.x, y.x, z.x);
-  const float3 s = vec3(x.y, y.y, z.y);
+  const float wave_number = rows[0].x;
+  const float half_wall = rows[0].y;
+  const float2 x = cos_sin(p.x * wave_number);
+  const float2 y = cos_sin(p.y * wave_number);
+  const float2 z = cos_sin(p.z * wave_number);
+  const float3 c = vec3(cos_of(x), cos_of(y), cos_of(z));
+  const float3 s = vec3(sin_of(x), sin_of(y), sin_of(z));
   const float wave = s.x * c.y + s.y * c.z + s.z * c.x;
   const float3 gradient = vec3(c.x * c.y - s.z * s.x, c.y * c.z - s.x * s.y, c.z * c.x - s.y * s.z);
   const float factor = copysign(0.57735f, wave);  // The wave is at most √3 steep.
-  return with_w(gradient * factor, wave * factor / rows[0].x - rows[0].y);
+  return make_probe(gradient * factor, wave * factor / wave_number - half_wall);
 }
 #endif

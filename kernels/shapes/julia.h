@@ -22,19 +22,23 @@ enum { julia_field = FIELD_FRACTAL };
 
 FUNCTION float4 julia_probe(GLOBAL const float4* rows, float3 p) {
   const float4 row = rows[0];
-  const float3 start = p / row.x;
-  float4 z = with_w(start, 0.0f);
+  const float scale = row.x;
+  const int iterations = (int)row.y;
+  const float bound = row.z;
+  const float4 c = rows[1];
+  const float3 start = p / scale;
+  float4 z = with_w(start, 0.0f);  // A quaternion, with its real part first.
   float radius = norm(start) + 1e-10f;
   float trap = radius;
   float stretch = 1.0f;
-  for (int i = 0; i < (int)row.y && radius < 16.0f && stretch < 1e15f; ++i) {
+  for (int i = 0; i < iterations && radius < 16.0f && stretch < 1e15f; ++i) {
     stretch = max(2.0f * radius * stretch, 1e-10f);
-    z = rows[1] + vec4(2.0f * z.x * z.x - radius * radius, 2.0f * z.x * z.y, 2.0f * z.x * z.z, 2.0f * z.x * z.w);
+    z = c + vec4(2.0f * z.x * z.x - radius * radius, 2.0f * z.x * z.y, 2.0f * z.x * z.z, 2.0f * z.x * z.w);
     radius = sqrt(dot(z, z)) + 1e-10f;
     trap = min(trap, radius);
   }
   // Near a point whose orbit passes through 0 the stretch vanishes, and the estimate with it would be huge.
-  const float estimate = 0.4f * max(radius, 0.4f) * log(radius / row.z) / max(stretch, 1.0f);
-  return probe_fractal(estimate, trap, norm(start) - row.z, row.z, row.x);
+  const float estimate = 0.4f * max(radius, 0.4f) * log(radius / bound) / max(stretch, 1.0f);
+  return probe_fractal(estimate, trap, norm(start) - bound, bound, scale);
 }
 #endif

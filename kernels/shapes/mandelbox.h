@@ -23,18 +23,22 @@ enum { mandelbox_field = FIELD_FRACTAL };
 
 FUNCTION float4 mandelbox_probe(GLOBAL const float4* rows, float3 p) {
   const float4 row = rows[0];
-  const float3 c = p / row.x;
+  const float scale = row.x;
+  const int iterations = (int)row.y;
+  const float fold_scale = row.z;
+  const float bound = row.w;
+  const float3 c = p / scale;
   float3 z = c;
   float trap = 4.0f;
   float stretch = 1.0f;
-  for (int i = 0; i < (int)row.y && dot(z, z) < 1e6f && stretch < 1e15f; ++i) {
+  for (int i = 0; i < iterations && dot(z, z) < 1e6f && stretch < 1e15f; ++i) {
     z = 2.0f * clamp(z, -1.0f, 1.0f) - z;
     const float squared = dot(z, z);
-    const float factor = row.z / clamp(squared, 0.25f, 1.0f);
+    const float factor = fold_scale / clamp(squared, 0.25f, 1.0f);
     z = z * factor + c;
     stretch = stretch * fabs(factor) + 1.0f;
     trap = min(trap, squared);
   }
-  return probe_fractal(0.8f * (norm(z) - row.w) / stretch, sqrt(trap), max3(fabs(c)) - row.w, row.w, row.x);
+  return probe_fractal(0.8f * (norm(z) - bound) / stretch, sqrt(trap), max3(fabs(c)) - bound, bound, scale);
 }
 #endif

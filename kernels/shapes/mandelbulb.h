@@ -24,8 +24,8 @@ FUNCTION float2 complex_product(float2 a, float2 b) { return vec2(a.x * b.x - a.
 /// A whole power needs only squarings.
 FUNCTION float mandelbulb_turn(float power, float radius, float2* polar, float2* azimuth) {
   if (power != floor(power)) {
-    *polar = cos_sin(power * atan2(polar->y, polar->x));
-    *azimuth = cos_sin(power * atan2(azimuth->y, azimuth->x));
+    *polar = cos_sin(power * atan2(sin_of(*polar), cos_of(*polar)));
+    *azimuth = cos_sin(power * atan2(sin_of(*azimuth), cos_of(*azimuth)));
     return exp((power - 1.0f) * log(radius));
   }
   float2 polar_step = *polar;
@@ -46,21 +46,25 @@ FUNCTION float mandelbulb_turn(float power, float radius, float2* polar, float2*
 
 FUNCTION float4 mandelbulb_probe(GLOBAL const float4* rows, float3 p) {
   const float4 row = rows[0];
-  const float3 c = p / row.x;
+  const float scale = row.x;
+  const int iterations = (int)row.y;
+  const float power = row.z;
+  const float bound = row.w;
+  const float3 c = p / scale;
   float3 z = c;
   float radius = norm(z) + 1e-10f;
   float trap = radius;
   float stretch = 1.0f;
-  for (int i = 0; i < (int)row.y && radius < 3.0f && stretch < 1e15f; ++i) {
+  for (int i = 0; i < iterations && radius < 3.0f && stretch < 1e15f; ++i) {
     const float3 around = probe_point_2d(z.z + 1e-12f, z.x);
-    float2 polar = vec2(z.y, around.z) / radius;
-    float2 azimuth = vec2(around.x, around.y);
-    const float grown = mandelbulb_turn(row.z, radius, &polar, &azimuth);
-    stretch = row.z * grown * stretch + 1.0f;
-    z = c + grown * radius * vec3(polar.y * azimuth.y, polar.x, polar.y * azimuth.x);
+    float2 polar = vec2(z.y, probe_value_2d(around)) / radius;
+    float2 azimuth = probe_gradient_2d(around);
+    const float grown = mandelbulb_turn(power, radius, &polar, &azimuth);
+    stretch = power * grown * stretch + 1.0f;
+    z = c + grown * radius * vec3(sin_of(polar) * sin_of(azimuth), cos_of(polar), sin_of(polar) * cos_of(azimuth));
     radius = norm(z) + 1e-10f;
     trap = min(trap, radius);
   }
-  return probe_fractal(0.4f * max(radius, 0.4f) * log(radius) / stretch, trap / row.w, norm(c) - row.w, row.w, row.x);
+  return probe_fractal(0.4f * max(radius, 0.4f) * log(radius) / stretch, trap / bound, norm(c) - bound, bound, scale);
 }
 #endif

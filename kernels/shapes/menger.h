@@ -15,19 +15,21 @@ void menger_pack(const Table& node, Packer& pack) {
 enum { menger_field = FIELD_FRACTAL };
 
 FUNCTION float4 menger_probe(GLOBAL const float4* rows, float3 p) {
-  float side = 2.0f * rows[0].x;
-  float distance = max3(fabs(p)) - rows[0].x;
+  const float half_side = rows[0].x;
+  const float levels = rows[0].y;
+  float side = 2.0f * half_side;
+  float distance = max3(fabs(p)) - half_side;
   float trap = 0.0f;
-  for (int level = 1; level <= (int)rows[0].y; ++level) {
+  for (int level = 1; level <= (int)levels; ++level) {
     const float3 q = fabs(p - side * floor(p / side + 0.5f));
     // A point lies in a bar where two of its coordinates are small, so the median decides.
     const float median = max(min(q.x, q.y), min(max(q.x, q.y), q.z));
     if (side / 6.0f - median > distance) {
       distance = side / 6.0f - median;
-      trap = (float)level / rows[0].y;
+      trap = (float)level / levels;
     }
     side /= 3.0f;
   }
-  return vec4(trap, 0.0f, 0.0f, distance);
+  return make_fractal_probe(trap, distance);
 }
 #endif

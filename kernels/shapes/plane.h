@@ -26,6 +26,6 @@ enum { plane_field = FIELD_CONVEX };
 
 FUNCTION float4 plane_probe(GLOBAL const float4* rows, float3 p) {
   const float3 normal = xyz(rows[0]);
-  return with_w(normal, dot(normal, p));
+  return make_probe(normal, dot(normal, p));
 }
 #endif

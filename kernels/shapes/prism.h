@@ -25,14 +25,21 @@ void prism_pack(const Table& node, Packer& pack) {
 enum { prism_field = FIELD_CONVEX };
 
 FUNCTION float4 prism_probe(GLOBAL const float4* rows, float3 p) {
-  const float4 core = rows[0];
-  const float facing = (floor(atan2(p.z, p.x + SLIVER) / core.w) + 0.5f) * core.w;
-  const float c = cos_sin(facing).x;
-  const float s = cos_sin(facing).y;
-  const float out = p.x * c + p.z * s - core.x;
+  const float4 row = rows[0];
+  const float apothem = row.x;
+  const float half_width = row.y;
+  const float half_height = row.z;
+  const float side_angle = row.w;
+  const float facing = (floor(atan2(p.z, p.x + SLIVER) / side_angle) + 0.5f) * side_angle;
+  const float c = cos_of(cos_sin(facing));
+  const float s = sin_of(cos_sin(facing));
+  const float out = p.x * c + p.z * s - apothem;
   const float along = p.z * c - p.x * s;
-  const float past_corner = along - clamp(along, -core.y, core.y);
-  const float3 side = out > 0.0f && past_corner != 0.0f ? probe_point_2d(out, past_corner) : vec3(1.0f, 0.0f, out);
-  return probe_upright(vec3(side.x * c - side.y * s, side.x * s + side.y * c, side.z), p.y, core.z);
+  const float past_corner = along - clamp(along, -half_width, half_width);
+  const float3 side =
+      out > 0.0f && past_corner != 0.0f ? probe_point_2d(out, past_corner) : make_probe_2d(1.0f, 0.0f, out);
+  const float2 slope = probe_gradient_2d(side);
+  const float3 section = make_probe_2d(slope.x * c - slope.y * s, slope.x * s + slope.y * c, probe_value_2d(side));
+  return probe_upright(section, p.y, half_height);
 }
 #endif

@@ -30,7 +30,9 @@ void rectangle_pack(const Table& node, Packer& pack) {
 enum { rectangle_field = FIELD_CONVEX };
 
 FUNCTION float4 rectangle_probe(GLOBAL const float4* rows, float3 p) {
-  const float3 probe = probe_rectangle(p.x, p.y, rows[0].x, rows[0].y);
-  return vec4(probe.x, probe.y, 0.0f, probe.z);
+  const float3 core = xyz(rows[0]);
+  const float3 probe = probe_rectangle(p.x, p.y, core.x, core.y);
+  const float2 gradient = probe_gradient_2d(probe);
+  return make_probe(vec3(gradient.x, gradient.y, 0.0f), probe_value_2d(probe));
 }
 #endif

@@ -20,7 +20,8 @@ void torus_pack(const Table& node, Packer& pack) {
 enum { torus_field = FIELD_LIPSCHITZ };
 
 FUNCTION float4 torus_probe(GLOBAL const float4* rows, float3 p) {
+  const float radius = rows[0].x;
   const float3 radial = probe_point_2d(p.x, p.z);
-  return probe_turned(radial, probe_point_2d(radial.z - rows[0].x, p.y));
+  return probe_turned(radial, probe_point_2d(probe_value_2d(radial) - radius, p.y));
 }
 #endif

@@ -1,42 +1,14 @@
 // The device's field against the reference's formulas, and its rays against a march with tiny steps.
 
+#include "tests/render/field_test.hpp"
+
 #include "kernels/layout.h"
-#include "tests/render/embedded.hpp"
 #include "tests/render/reference_field.hpp"
-#include "tests/render/support.hpp"
 
 #include <random>
 
 namespace isomarch {
 namespace {
-
-/// Runs a kernel of field_test.cl, which takes the scene, then `arguments`, then one row for each work-item.
-template <class... Arguments>
-Rows run_kernel(const char* name, const Scene& scene, Rows rows, const Arguments&... arguments) {
-  const Device& device = test_device();
-  Programs& programs = renderer().programs();
-  Cells cells(device, {});
-  cells.build(scene.geometry, programs);
-  cl::Kernel kernel(
-      programs.get({scene_prelude(scene.geometry.features) + std::string(test_file("tests/render/field_test.cl"))}),
-      name);
-  DeviceBuffer tape;
-  DeviceBuffer buffer;
-  cells.bind(kernel, 0);
-  set_arguments(kernel, 3, tape.upload(device, scene.geometry.tape.words), arguments..., buffer.upload(device, rows));
-  device.run(kernel, rows.size());
-  device.queue.enqueueReadBuffer(buffer.get(), CL_TRUE, 0, rows.size() * sizeof(glm::vec4), rows.data());
-  return rows;
-}
-
-std::vector<double> device_values(const Scene& scene, const std::vector<Vec3>& points) {
-  Rows rows(divide_up<size_t>(points.size(), 64) * 64, glm::vec4(0));
-  for (size_t i = 0; i < points.size(); ++i) rows[i] = {points[i] - scene.geometry.anchor, 0};
-  rows = run_kernel("field_values", scene, rows);
-  std::vector<double> values(points.size());
-  for (size_t i = 0; i < points.size(); ++i) values[i] = rows[i].w;
-  return values;
-}
 
 std::vector<Vec3> random_points(size_t count, double extent) {
   std::mt19937 random(7);
@@ -52,8 +24,8 @@ double expect_sound_rays(const Scene& scene, double step, double depth_allowed) 
   const device::CameraRays rays = camera_rays(quick_shot(scene, Mode::Normal, size), scene.geometry);
   DeviceBuffer camera;
   const Rows audits =
-      run_kernel("audit_rays", scene, Rows(size.x * size.y), camera.upload(test_device(), &rays, sizeof rays), size.x,
-                 static_cast<float>(step), 7.0F);
+      run_kernel("audit_rays", scene.geometry, Rows(size.x * size.y), camera.upload(test_device(), &rays, sizeof rays),
+                 size.x, static_cast<float>(step), 7.0F);
   double hits = 0;
   for (size_t i = 0; i < audits.size(); ++i) {
     EXPECT_LE(audits[i].x, depth_allowed) << "ray " << i << " passed through a solid";
@@ -69,11 +41,12 @@ TEST(Field, FollowsTheReferenceFormulasOnRandomTrees) {
   for (int seed = 0; seed < seed_count(40); ++seed) {
     const auto scene = random_tree(seed, Vocabulary::NoNoise);
     if (scene->geometry.tape.words.empty()) continue;
-    const std::vector<double> values = device_values(*scene, points);
+    const std::vector<double> values = device_values(scene->geometry, points);
     // Tiles and bends leave out copies that are too far away to move the surface, so there only the sign is fixed.
     const bool whole = std::ranges::none_of(scene->geometry.tape.words, [&](const glm::uvec2& word) {
-      return (word.y & device::WORD_WARP) != 0 &&
-             scene->geometry.records[device::word_row(word) + 1].x != float{device::WARP_TWIST};
+      return (device::word_flags(word) & device::WORD_WARP) != 0 &&
+             device::warp_type(scene->geometry.records[device::word_row(word) + device::ROW_PARAMETERS]) !=
+                 device::WARP_TWIST;
     });
     for (size_t i = 0; i < points.size(); ++i) {
       const double expected = reference_value(*scene->source.document, points[i]);
@@ -102,14 +75,14 @@ TEST(Field, OfProfilesHasKnownDistances) {
       {"rectangle { size = { 4, 1 }, rotation = 90, position = { 0.5, 0 } }:revolve {}", {0.1, 0, 0}, -0.9},
   };
   for (const auto& [lua, point, distance] : cases)
-    EXPECT_NEAR(device_values(*lua_scene("return " + lua), {point})[0], distance, 1e-3) << lua;
+    EXPECT_NEAR(device_values(lua_scene("return " + lua)->geometry, {point})[0], distance, 1e-3) << lua;
 }
 
 TEST(Field, FormulasComputeWhatTheySay) {
   const auto scene = lua_scene(R"(return formula { size = 1e4, values = { k = 3 }, expression =
     "-x^2 + k*sin(y)/cos(z/2) - atan2(y, x*z) + sqrt(abs(z))^3 + exp(x)*log(2 + y) + min(x, y, z) - max(x, 1/2) + 2^x + y^3 + (2+z)^-1.5 + pi" })");
   const std::vector<Vec3> points = random_points(64, 1);
-  const std::vector<double> values = device_values(*scene, points);
+  const std::vector<double> values = device_values(scene->geometry, points);
   for (size_t i = 0; i < points.size(); ++i) {
     const double x = points[i].x;
     const double y = points[i].y;
@@ -126,7 +99,7 @@ TEST(Field, FormulasComputeWhatTheySay) {
 std::vector<double> noise_values(const std::string& noise, double scale = 1) {
   std::vector<Vec3> points = random_points(512, 20);
   for (Vec3& point : points) point *= Vec3(scale, 0, scale);
-  return device_values(*lua_scene("return plane {}:displace { amount = -1, noise = " + noise + " }"), points);
+  return device_values(lua_scene("return plane {}:displace { amount = -1, noise = " + noise + " }")->geometry, points);
 }
 
 TEST(Noise, GraphsCombineTheirChildren) {

@@ -1,8 +1,8 @@
 // Queries for points: against known answers, and from the cells against the whole tape.
 
 #include "app/field/points.hpp"
+#include "tests/render/field_test.hpp"
 #include "tests/render/reference_field.hpp"
-#include "tests/render/support.hpp"
 
 #include <random>
 
@@ -74,12 +74,22 @@ int expect_like_unpruned(const Scene& scene, double band, double extent = 1.8, C
   add_projections(points, wide, band);
   const std::vector<PointSample> samples = pruned.sample(points);
   const std::vector<PointSample> expected = whole.sample(points);
+  if (whole.geometry().tape.words.empty()) return 0;
+  const std::vector<double> marched = device_values(whole.geometry(), points);
+  const auto failures = [] {
+    return testing::UnitTest::GetInstance()->current_test_info()->result()->total_part_count();
+  };
+  const int failures_before = failures();
   int within = 0;
-  for (size_t i = 0; i < points.size() && !testing::Test::HasFailure(); ++i) {
+  for (size_t i = 0; i < points.size() && failures() == failures_before; ++i) {
     const PointSample& got = samples[i];
     const PointSample& wanted = expected[i];
     EXPECT_NEAR(got.value, wanted.value, rounding) << points[i];
     EXPECT_TRUE(got.inside() == wanted.inside() || std::abs(wanted.value) < rounding) << points[i];
+    // That is other arithmetic, whose rounding errors grow with the coordinates and the slope.
+    EXPECT_NEAR(got.value, std::clamp(marched[i], -band, band),
+                rounding * (4 + length(points[i])) * (1 + length(wanted.gradient)))
+        << points[i];
     within += wanted.origin != nullptr ? 1 : 0;
     EXPECT_TRUE(looks_alike(got, wanted) || is_on_crease(whole, points[i], wanted))
         << points[i] << " of value " << got.value << " has the gradient " << got.gradient << " for " << wanted.gradient
@@ -91,7 +101,7 @@ int expect_like_unpruned(const Scene& scene, double band, double extent = 1.8, C
 TEST(Points, AreLikeTheUnprunedFieldOnRandomTrees) {
   for (const Vocabulary vocabulary : {Vocabulary::Plain, Vocabulary::NoNoise, Vocabulary::Everything}) {
     int within = 0;
-    for (int seed = 0; seed < seed_count(24) && !HasFailure(); ++seed) {
+    for (int seed = 0; seed < seed_count(24); ++seed) {
       SCOPED_TRACE(testing::Message() << "vocabulary " << static_cast<int>(vocabulary) << ", seed " << seed);
       within += expect_like_unpruned(*random_tree(seed, vocabulary), std::array{0.002, 0.03, 0.2}.at(seed % 3));
     }
@@ -127,7 +137,8 @@ TEST(Points, AreRightInBranchesSurroundingsAndAFullPool) {
 }
 
 TEST(Points, HaveKnownAnswersFarFromTheOriginAndTheCamera) {
-  const auto scene = lua_scene(R"(return { camera = { position = { 0, 0, 5 } }, objects = { union { position = { 1e7, 0, 0 },
+  const auto scene =
+      lua_scene(R"(return { camera = { position = { 0, 0, 5 } }, objects = { union { position = { 1e7, 0, 0 },
     sphere { name = "ball", radius = 2, material = { color = { 1, 0, 0 } } },
     box { name = "brick", position = { 5, 0, 0 }, material = { color = { 0, 0, 1 } } } } } })");
   PointQuery query = query_of(*scene, 0.25);
@@ -147,6 +158,16 @@ TEST(Points, HaveKnownAnswersFarFromTheOriginAndTheCamera) {
   EXPECT_EQ(sample_at(query, place).origin, nullptr);
   EXPECT_EQ(sample_at(query, place + Vec3(3, 0, 0)).value, 0.25);
   EXPECT_EQ(sample_at(query, Vec3(-1e300)).value, 0.25);
+}
+
+TEST(Points, OnACutFaceHaveThePartsColourAwayFromOtherCutters) {
+  const auto scene = lua_scene(R"(return difference { box { size = 4, material = { color = { 1, 0, 0 } } },
+    sphere { radius = 0.5, material = { color = { 0, 1, 0 } } }, box { size = { 9, 9, 4 }, position = { 0, 0, 2 } } })");
+  for (const bool prune : {true, false}) {
+    PointQuery query = query_of(*scene, 0.01, {.prune = prune});
+    EXPECT_EQ(sample_at(query, {0, 0, -0.5}).color, glm::vec3(0, 1, 0));
+    for (const double x : {0.52, 0.55, 0.6, 1.0}) EXPECT_EQ(sample_at(query, {x, 0, 0}).color, glm::vec3(1, 0, 0)) << x;
+  }
 }
 
 TEST(Points, NeedNoGrid) {
@@ -169,7 +190,8 @@ TEST(Points, MayBeMoreThanABufferHolds) {
   for (size_t i = 0; i < points.size(); ++i) points[i] = {0, 1e-5 * static_cast<double>(i), 0};
   const std::vector<PointSample> samples = query.sample(points);
   ASSERT_EQ(samples.size(), points.size());
-  for (size_t i = 0; i < points.size(); ++i) ASSERT_NEAR(samples[i].value, std::clamp(points[i].y - 1, -0.5, 0.5), 1e-6);
+  for (size_t i = 0; i < points.size(); ++i)
+    ASSERT_NEAR(samples[i].value, std::clamp(points[i].y - 1, -0.5, 0.5), 1e-6);
   EXPECT_TRUE(query.sample({}).empty());
 }
 
