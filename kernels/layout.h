@@ -115,11 +115,11 @@ enum { WARP_DEPTH = 6, EXPRESSION_STACK = 16, EXPRESSION_WARPS = 4 };
 
 /// A material is one row: its colour, and the row of its *finish*, which many materials share. A finish has:
 enum {
-  FINISH_EMISSION,  // emission, metallic
-  FINISH_OPTICS,    // transmission, ior, specular, clearcoat
-  FINISH_INTERIOR,  // absorption for each unit of length, shadow catcher
-  FINISH_PATTERNS,  // rows of the colour's and the roughness's pattern, warps around the node that names it, roughness
-  FINISH_FRAME,     // With a pattern only: (centre), then the rows of a matrix, that lead to that node's frame
+  FINISH_EMISSION,   // emission, metallic
+  FINISH_OPTICS,     // transmission, ior, specular, clearcoat
+  FINISH_INTERIOR,   // absorption for each unit of length, shadow catcher
+  FINISH_PATTERNS,   // rows of the colour's and the roughness's pattern, warps around the node that names it, roughness
+  FINISH_TRANSFORM,  // With a pattern only: (centre), then the rows of a matrix, that lead to that node's frame
 };
 
 /// A pattern's first row is (PATTERN_*, stops, row of the noise). Each stop is (colour, value).

@@ -62,12 +62,6 @@ void bind_arguments(const cl::Kernel& kernel, const Values&... values) {
   ArgumentCursor(kernel).finish(values...);
 }
 
-/// Sets a kernel's arguments from index `first` on.
-template <class... Arguments>
-void set_arguments(cl::Kernel& kernel, cl_uint first, const Arguments&... arguments) {
-  (kernel.setArg(first++, arguments), ...);
-}
-
 template <class Integer>
 Integer divide_up(Integer count, Integer step) {
   return (count + step - 1) / step;

@@ -211,25 +211,26 @@ Allotment Cells::fill(const std::vector<Plan>& plans, Allotment allotment) {
 void Cells::bin(const Grid& grid, const Level& parents, const Level& children, double words) {
   const cl::Buffer& counts = scratch_[0].get();
   const cl::LocalSpaceArg scratch = cl::Local(bin_batch * sizeof(uint));
-  set_arguments(count_words_, 1, records_.get(), pool_.get(), grid, parents, counts, scratch, bin_batch);
-  set_arguments(allot_tapes_, 0, pool_.get(), parents, children, counts, allotment_.get());
-  set_arguments(scatter_words_, 1, records_.get(), pool_.get(), grid, parents, children, counts, scratch, bin_batch);
-  run_paced(count_words_, cube_count(parents) * parents.slices, words);
+  bind_arguments(allot_tapes_, pool_.get(), parents, children, counts, allotment_.get());
+  run_paced(ArgumentCursor(count_words_).add(records_.get(), pool_.get(), grid, parents, counts, scratch, bin_batch),
+            cube_count(parents) * parents.slices, words);
   run(allot_tapes_, cube_count(parents) * CHILDREN);
-  run_paced(scatter_words_, cube_count(parents) * parents.slices, words);
+  run_paced(ArgumentCursor(scatter_words_)
+                .add(records_.get(), pool_.get(), grid, parents, children, counts, scratch, bin_batch),
+            cube_count(parents) * parents.slices, words);
 }
 
 void Cells::prune(const Plan& plan, int first_node, size_t count, double words) {
   const cl::LocalSpaceArg scratch = cl::Local((2 + mask_capacity / 32 * CHILDREN) * sizeof(uint));
-  set_arguments(prune_, 1, records_.get(), pool_.get(), plan.grid, plan.levels.back(), first_node, allotment_.get(),
-                nodes_.get(), scratch, mask_capacity);
-  run_paced(prune_, count, words);
+  run_paced(ArgumentCursor(prune_).add(records_.get(), pool_.get(), plan.grid, plan.levels.back(), first_node,
+                                       allotment_.get(), nodes_.get(), scratch, mask_capacity),
+            count, words);
 }
 
 void Cells::find_skips(const Grid& grid) {
   for (int axis = 0; axis < 3; ++axis) {
-    set_arguments(find_skips_, 0, pool_.get(), grid, axis, scratch_.at((axis + 1) % 2).get(),
-                  scratch_.at(axis % 2).get());
+    bind_arguments(find_skips_, pool_.get(), grid, axis, scratch_.at((axis + 1) % 2).get(),
+                   scratch_.at(axis % 2).get());
     run(find_skips_, cell_count(grid));
   }
 }
@@ -239,7 +240,7 @@ void Cells::run(const cl::Kernel& kernel, size_t items) {
   if (first_event_() == nullptr) first_event_ = last_event_;
 }
 
-void Cells::run_paced(cl::Kernel& kernel, size_t groups, double words) {
+void Cells::run_paced(ArgumentCursor arguments, size_t groups, double words) {
   // For each compute unit: what it reads in a few milliseconds, and the groups that keep it busy.
   const DeviceInfo& info = device_.info;
   const double least_words = (info.gpu ? 32768.0 : 4096.0) * info.compute_units;
@@ -247,8 +248,7 @@ void Cells::run_paced(cl::Kernel& kernel, size_t groups, double words) {
   const size_t least =
       std::max(least_groups, static_cast<size_t>(static_cast<double>(groups) * least_words / (words + 1)));
   if (least >= groups) {
-    set_arguments(kernel, 0, Share{0, 1, static_cast<uint>(groups)});
-    return run(kernel, groups * CHILDREN);
+    return run(arguments.finish(Share{0, 1, static_cast<uint>(groups)}), groups * CHILDREN);
   }
 
   ++paced_steps_;
@@ -256,16 +256,11 @@ void Cells::run_paced(cl::Kernel& kernel, size_t groups, double words) {
   for (Share share{0, static_cast<uint>(golden_stride(groups)), static_cast<uint>(groups)}; share.first < groups;) {
     const size_t count = std::min(pacer.allowance(groups), groups - share.first);
     const Clock::time_point start = Clock::now();
-    set_arguments(kernel, 0, share);
-    run(kernel, count * CHILDREN);
+    run(arguments.finish(share), count * CHILDREN);
     pacer.record(count, seconds_taken(milliseconds_between(last_event_, last_event_), start), false);
     share.first += count;
     if (watcher_ && !watcher_(paced_steps_, 1.0 * share.first / share.groups)) throw BuildAbandoned();
   }
-}
-
-void Cells::bind(cl::Kernel& kernel, cl_uint first) const {
-  set_arguments(kernel, first, records_.get(), pool_.get(), grids_.get());
 }
 
 size_t Cells::bytes() const {

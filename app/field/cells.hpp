@@ -36,8 +36,6 @@ class Cells {
   void build(const Geometry& geometry, Programs& programs);
 
   void watch(BuildWatcher watcher) { watcher_ = std::move(watcher); }
-  /// Sets the three arguments from `first` on: records, pool and grids.
-  void bind(cl::Kernel& kernel, cl_uint first) const;
   /// What a kernel that reads the cells takes: records, pool and grids.
   auto buffers() const { return std::tie(records_.get(), pool_.get(), grids_.get()); }
   size_t bytes() const;
@@ -65,8 +63,9 @@ class Cells {
   void prune(const Plan& plan, int first_node, size_t count, double words);
   void find_skips(const device::Grid& grid);
   void run(const cl::Kernel& kernel, size_t items);
-  /// For a kernel whose first argument is a `Share`, and whose work-groups together read about `words` words.
-  void run_paced(cl::Kernel& kernel, size_t groups, double words);
+  /// For a kernel that lacks only its last argument, a `Share`, and whose work-groups together read about `words`
+  /// words.
+  void run_paced(ArgumentCursor arguments, size_t groups, double words);
 
   Device device_;
   CellOptions options_;

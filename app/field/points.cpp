@@ -83,9 +83,8 @@ double PointQuery::sample_batch(std::span<const Vec3> points, std::vector<PointS
   std::vector<PointAnswer> answers(points.size());
   const size_t bytes = answers.size() * sizeof(PointAnswer);
 
-  const auto& [records, pool, grids] = cells_.buffers();
-  set_arguments(kernel_, 0, records, pool, grids, band(), static_cast<cl_uint>(points.size()),
-                points_.upload(device_, relative), answers_.reserve(device_, bytes));
+  bind_arguments(kernel_, cells_.buffers(), band(), static_cast<cl_uint>(points.size()),
+                 points_.upload(device_, relative), answers_.reserve(device_, bytes));
   const cl::Event launch = device_.run(kernel_, points.size());
   device_.queue.enqueueReadBuffer(answers_.get(), CL_TRUE, 0, bytes, answers.data());
   for (const PointAnswer& answer : answers) {

@@ -70,7 +70,7 @@ void Presenter::write_shared(Texture& texture, const cl::Buffer& pixels, Program
   glFinish();
   const std::vector<cl::Memory> shared{texture.image(device_)};
   if (kernel_() == nullptr) kernel_ = cl::Kernel(programs.get({include("film/present.cl")}), "present");
-  set_arguments(kernel_, 0, pixels, shared[0]);
+  bind_arguments(kernel_, pixels, shared[0]);
   device_.queue.enqueueAcquireGLObjects(&shared);
   device_.run(kernel_, static_cast<size_t>(texture.size().x) * texture.size().y);
   device_.queue.enqueueReleaseGLObjects(&shared);

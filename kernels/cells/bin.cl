@@ -59,8 +59,8 @@ FUNCTION int child_cube(Level parents, Level children, uint cube) {
   return at.x + children.size_x * (at.y + children.size_y * at.z);
 }
 
-__kernel void count_words(Share share, GLOBAL const float4* records, GLOBAL uint2* pool, Grid grid, Level parents,
-                          GLOBAL uint* counts, __local uint* scratch, uint scratch_size) {
+__kernel void count_words(GLOBAL const float4* records, GLOBAL uint2* pool, Grid grid, Level parents,
+                          GLOBAL uint* counts, __local uint* scratch, uint scratch_size, Share share) {
   const uint group = own_group(share);
   counts[group * CHILDREN + get_local_id(0)] =
       sweep_slice(group, records, pool, grid, parents, scratch, scratch_size, 0, 0);
@@ -89,8 +89,8 @@ __kernel void allot_tapes(GLOBAL uint2* pool, Level parents, Level children, GLO
   pool[children.spans + child] = start == 0 && total > 0 ? pack_span(whole) : pack_span((Span){start, total});
 }
 
-__kernel void scatter_words(Share share, GLOBAL const float4* records, GLOBAL uint2* pool, Grid grid, Level parents,
-                            Level children, GLOBAL const uint* starts, __local uint* scratch, uint scratch_size) {
+__kernel void scatter_words(GLOBAL const float4* records, GLOBAL uint2* pool, Grid grid, Level parents, Level children,
+                            GLOBAL const uint* starts, __local uint* scratch, uint scratch_size, Share share) {
   const uint group = own_group(share);
   const uint cube = group / parents.slices;
   const int child = child_cube(parents, children, cube);

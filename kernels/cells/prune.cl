@@ -119,8 +119,9 @@ FUNCTION void split_node(Records records, GLOBAL uint2* pool, Grid grid, Node no
 }
 
 /// With `first_node` negative it splits the cubes of `blocks` into the grid's cells; else the nodes from that one on.
-__kernel void prune(Share share, Records records, GLOBAL uint2* pool, Grid grid, Level blocks, int first_node,
-                    GLOBAL Allotment* allotment, GLOBAL Node* nodes, __local uint* scratch, uint mask_capacity) {
+__kernel void prune(Records records, GLOBAL uint2* pool, Grid grid, Level blocks, int first_node,
+                    GLOBAL Allotment* allotment, GLOBAL Node* nodes, __local uint* scratch, uint mask_capacity,
+                    Share share) {
   const uint group = own_group(share);
   Node node;
   uint first_slot = 0;

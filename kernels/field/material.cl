@@ -97,7 +97,7 @@ FUNCTION float3 evaluate_pattern(Records records, uint row, float3 p, float trap
                 : kind == PATTERN_RADIUS ? norm(p)
                                          : trap;
   if (SCENE_OPERATIONS != 0 && kind == PATTERN_NOISE) {
-    value = evaluate_expression(records + pattern.noise_row, p, (float3)(0.0f), 0.0f, 0.0f, 0.0f).x;
+    value = jet_value(rough_jet(evaluate_expression(records + pattern.noise_row, p, (float3)(0.0f), 0.0f, 0.0f, 0.0f)));
   }
   int above = 0;
   while (above < pattern.stops - 1 && stop_value(stops[above]) <= value) ++above;
@@ -126,7 +126,7 @@ FUNCTION float finish_catcher(Records finish) { return finish[FINISH_INTERIOR].w
 /// `points` holds the surface point outside all warps, and then within each that is open.
 FUNCTION Material load_material(Records records, Records record, const float3* points, float trap, float blur) {
   Material material = NO_MATERIAL;
-  const uint row = float_as_row(record[ROW_HIGH].w);
+  const uint row = record_material(record);
   if (row == 0) return material;
   const Records finish = records + finish_row(records[row]);
   const FinishPatterns patterns = unpack_finish_patterns(finish[FINISH_PATTERNS]);
@@ -146,8 +146,8 @@ FUNCTION Material load_material(Records records, Records record, const float3* p
   for (int key = 0; SCENE_PATTERNS && key < patterned_keys; ++key) {
     const uint pattern = key == 0 ? patterns.color_pattern : patterns.roughness_pattern;
     if (pattern == 0) continue;
-    const float3 centre = finish[FINISH_FRAME].xyz;
-    const Records matrix = finish + FINISH_FRAME + 1;
+    const float3 centre = finish[FINISH_TRANSFORM].xyz;
+    const Records matrix = finish + FINISH_TRANSFORM + 1;
     const float3 p = apply_rows(matrix, points[patterns.warps] - centre);
     const float3 value = evaluate_pattern(records, pattern, p, trap, blur * norm(matrix[0].xyz));
     if (key == 0) set_color(&material, value);

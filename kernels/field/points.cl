@@ -43,7 +43,7 @@ __kernel void sample_points(Records records, Tape pool, __constant Grid* grids, 
     const Material material = sample_field(records, pool + cell_tape(cell), p, resolution, ANY_POINT, &sample);
     if (fabs(probe_value(sample.probe)) < band) {
       probe = sample.probe;
-      color = material.color.xyz;
+      color = material_color(&material);
       row = sample.row;
     } else {
       probe = make_probe((float3)(0.0f), copysign(band, probe_value(sample.probe)));

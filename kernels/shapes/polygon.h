@@ -51,7 +51,7 @@ FUNCTION float4 polygon_probe(GLOBAL const float4* rows, float3 p) {
     if ((start.y > point.y) != (end.y > point.y) && (turn > 0.0f) == (edge.y > 0.0f)) inside = !inside;
     start = end;
   }
-  return with_w(unit(vec3(away.x, away.y, 0.0f)), sqrt(nearest) * bulk_scale(rows)) * (inside ? -1.0f : 1.0f);
+  return make_probe(unit(vec3(away.x, away.y, 0.0f)), sqrt(nearest) * bulk_scale(rows)) * (inside ? -1.0f : 1.0f);
 }
 
 #endif

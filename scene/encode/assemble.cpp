@@ -52,7 +52,7 @@ glm::uvec2 write_instruction(const Instruction& instruction, double lever, bool 
   };
   set(ROW_LOW, box.low, instruction.reach);
   set(ROW_HIGH, box.high, row_as_float(instruction.material));
-  set(0, instruction.centre - (instruction.in_warp ? Vec3(0) : anchor), instruction.rounding);
+  set(ROW_CENTRE, instruction.centre - (instruction.in_warp ? Vec3(0) : anchor), instruction.rounding);
 
   double k = instruction.blend;
   uint flags = instruction.flags;
@@ -63,7 +63,7 @@ glm::uvec2 write_instruction(const Instruction& instruction, double lever, bool 
   // Far from the origin, the host's doubles have their rounding errors too.
   if ((flags & WORD_SEAM) != 0) k = SEAM_WIDTH * (lever + 0x1p-29 * largest(abs(anchor)));
   const uint k_bits = as_uint(std::max(static_cast<float>(k), HARD_JOINT)) + (WORD_FLAGS + 1) / 2;
-  return {instruction.row << KIND_BITS | instruction.kind, (k_bits & ~uint{WORD_FLAGS}) | flags};
+  return make_word(instruction.row, instruction.kind, (k_bits & ~uint{WORD_FLAGS}) | flags);
 }
 
 /// `kept` are the instructions of `words`.
@@ -86,7 +86,7 @@ Tape write_tape(const InstructionList& kept, Words words, const Box& focus, cons
     tape.surroundings.push_back(write_tape(outer, std::exchange(tape.outer, {}), focus, anchor, false));
   tape.grid = relative(tape.grid, anchor);
   for (Words* list : {&tape.words, &tape.outer}) {
-    if (!list->empty()) list->back().y |= WORD_LAST;
+    if (!list->empty()) list->back() = with_flags(list->back(), word_flags(list->back()) | WORD_LAST);
   }
   return tape;
 }

@@ -73,7 +73,7 @@ Material MaterialWriter::write_rows(const Table& material, const Transform& tran
     absorption = -glm::log(max(tint->color(), 1e-9)) / material["attenuation_distance"].number();
   }
   const Vec3 emission = material["emission"].color() * material["emission_strength"].number();
-  const std::array<glm::vec4, FINISH_FRAME> finish{
+  const std::array<glm::vec4, FINISH_TRANSFORM> finish{
       glm::vec4(emission, metallic),
       glm::vec4(transmission, material["ior"].number(), material["specular"].number(), material["clearcoat"].number()),
       glm::vec4(absorption, catcher ? 1 : 0),

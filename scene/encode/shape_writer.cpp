@@ -79,7 +79,8 @@ Extent enter_shape(Geometry& geometry, Instruction& instruction, const Placed& p
 
 double distance_to_surface(const Placed& placed, const Vec3& point) {
   const Vec3 local = inverse(placed.transform.linear / placed.pack.scale) * (point - placed.transform.shift);
-  return std::abs(placed.node.type->shape->probe(placed.pack.rows_with_bulk().data(), local).w - placed.rounding);
+  const float4 probe = placed.node.type->shape->probe(placed.pack.rows_with_bulk().data(), local);
+  return std::abs(probe_value(probe) - placed.rounding);
 }
 
 }  // namespace
@@ -126,7 +127,7 @@ Extent write_function(Encoder& encoder, const Table& node, unsigned row, const C
   const double scale = context.transform.value_scale;
   Instruction& instruction = encoder.tape.append(KIND_FORMULA, context, joint, &context.transform, node.place);
   instruction.rounding = static_cast<float>(context.offset);
-  encoder.records.append({row_as_float(row), 1 / scale, scale, 0});
+  encoder.records.append(make_call(row, 1 / scale, scale, 0));
   DoubleRows none;
   Packer pack{.rows = none, .bulks = encoder.bulks, .scale = scale, .core = Box::everything()};
   return enter_shape(encoder.geometry, instruction, {node, pack, context.transform, context.offset}, context);

@@ -27,10 +27,10 @@ Extent write_warp(Encoder& encoder, const Transform& before, const Transform& af
   if (tape.size() == start) return {};
 
   const Warp warp = describe(own);
-  encoder.records.set(row, {warp.type, warp.numbers, 0});
+  encoder.records.set(row, warp.first_row);
   for (const Vec3& vector : warp.vectors)
     encoder.records.set(++row, {glm::clamp(vector, -double{FAR}, double{FAR}), 0});
-  encoder.geometry.features.warps |= 1U << warp.type;
+  encoder.geometry.features.warps |= 1U << warp_type(warp.first_row);
   tape[start].radius = static_cast<float>(warp.radius);
 
   const Transform outwards = transform * scaling(Vec3(1 / scale));

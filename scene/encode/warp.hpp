@@ -7,9 +7,8 @@
 namespace isomarch {
 
 struct Warp {
-  int type;  // WARP_*
-  /// As kernels/layout.h lists them for the type.
-  Vec2 numbers{0};
+  /// Its parameters, as kernels/layout.h makes them. The first row starts with its WARP_*.
+  glm::vec4 first_row;
   std::array<Vec3, 4> vectors{};
   /// Where it takes the contents of a box.
   std::function<Box(const Box&)> move;

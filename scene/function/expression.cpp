@@ -9,7 +9,7 @@ Expression Expression::constant(double value) { return {{glm::vec4(device::EXPR_
 std::uint32_t Expression::operations() const {
   std::uint32_t bits = 0;
   for (auto row = rows.begin(); row != rows.end(); ++row) {
-    const auto operation = static_cast<int>((*row)[0]);
+    const int operation = device::operation_code(*row);
     bits |= 1U << operation;
     if (operation >= device::EXPR_PERLIN && operation <= device::EXPR_VORONOI) ++row;
   }

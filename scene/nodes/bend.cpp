@@ -27,10 +27,10 @@ Extent encode(Encoder& encoder, const Table& node, const Context& context, const
       const auto describe = [&](const Extent& own) {
         const Box& box = own.reach.size().x < infinity ? own.reach : own.framed;  // What is endless goes round once.
         if (!box.empty()) turns = glm::round(Vec2(box.low.x, box.high.x) / (2 * pi * radius));
-        return Warp{.type = device::WARP_BEND,
-                    .numbers = {radius, 2 * pi * radius * turn},
-                    .move = [radius, turn](const Box& part) { return bent(part, radius, turn); },
-                    .radius = radius};
+        return Warp{
+            .first_row = device::make_bend(static_cast<float>(radius), static_cast<float>(2 * pi * radius * turn)),
+            .move = [radius, turn](const Box& part) { return bent(part, radius, turn); },
+            .radius = radius};
       };
       return write_warp(encoder, flip, flip, children_of(encoder, node), describe, inner, first, node.place);
     };

@@ -16,7 +16,7 @@ Extent encode(Encoder& encoder, const Table& node, const Context& context, const
     const Extent extent = write_children(encoder, node, inner, first);
     if (tape.size() == start) return extent;
     tape.append(device::KIND_DISPLACE, outer, {}, &outer.transform, node.place).box = extent.reach;
-    encoder.records.append({device::row_as_float(noise.row), 1 / scale, -amount, amplitude});
+    encoder.records.append(device::make_call(noise.row, 1 / scale, -amount, amplitude));
     // Noise rarely comes near its extremes, so framing allows for half of them.
     return Extent{extent.reach, extent.reach, extent.framed.grown(amplitude / 2)};
   });

@@ -19,7 +19,7 @@ Extent encode(Encoder& encoder, const Table& node, const Context& context, const
     bool crosses_axis = false;
     const auto describe = [&](const Extent& own) {
       crosses_axis = own.framed.low.x < -1e-9 * own.framed.size().x;
-      return Warp{.type = device::WARP_REVOLVE, .move = revolved};
+      return Warp{.first_row = {device::WARP_REVOLVE, 0, 0, 0}, .move = revolved};
     };
     const auto write_side = [&](double side) {
       return write_warp(encoder, {turn_to_axis(node)}, scaling({side, 1, 1}), profile, describe, inner, first,

@@ -32,7 +32,7 @@ Warp fold(const Extent& children, double reach, const Vec3& spacing, const Place
       box.high[axis] = middle[axis] + folds[axis] * spacing[axis] / 2;
     }
   }
-  return {.type = device::WARP_TILE,
+  return {.first_row = {device::WARP_TILE, 0, 0, 0},
           .vectors = {spacing * Vec3(folds), box.low, box.high, middle},
           .move = [spacing](const Box& part) { return tiled(part, spacing); }};
 }

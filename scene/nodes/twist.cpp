@@ -29,9 +29,8 @@ Extent encode(Encoder& encoder, const Table& node, const Context& context, const
   const double rate = glm::radians(node["rate"].number()) / context.transform.value_scale;
   const Mat3 turn = turn_to_axis(node);
   const auto describe = [rate](const Extent&) {
-    return Warp{.type = device::WARP_TWIST, .numbers = {rate, 0}, .move = [rate](const Box& box) {
-                  return twisted(box, rate);
-                }};
+    return Warp{.first_row = device::make_twist(static_cast<float>(rate)),
+                .move = [rate](const Box& box) { return twisted(box, rate); }};
   };
   return write_warp(encoder, {turn}, {transpose(turn)}, children_of(encoder, node), describe, context, joint,
                     node.place);

@@ -16,8 +16,8 @@ Rows run_kernel(const char* name, const Geometry& geometry, Rows rows, const Arg
       programs.get({scene_prelude(geometry.features) + std::string(test_file("tests/render/field_test.cl"))}), name);
   DeviceBuffer tape;
   DeviceBuffer buffer;
-  cells.bind(kernel, 0);
-  set_arguments(kernel, 3, tape.upload(device, geometry.tape.words), arguments..., buffer.upload(device, rows));
+  bind_arguments(kernel, cells.buffers(), tape.upload(device, geometry.tape.words), arguments...,
+                 buffer.upload(device, rows));
   device.run(kernel, rows.size());
   device.queue.enqueueReadBuffer(buffer.get(), CL_TRUE, 0, rows.size() * sizeof(glm::vec4), rows.data());
   return rows;

@@ -100,6 +100,7 @@ TEST(LuaSandbox, RunawayMemoryIsStopped) {
            "local s, t = ('x'):rep(1e6), {} for i = 1, 1e4 do t[i] = s end return table.concat(t)",
            "table.sort(setmetatable({}, { __len = function() return 1 << 30 end }))",
            outline + "local t = {} for i = 1, 1000 do t[i] = polygon { points = points } end",
+           outline + "local t = {} for i = 1, 1000 do t[i] = polygon { points = points }:rotate(i) end",
            "local t = { 1 } for i = 1, 60 do t = { t, t } end return polygon { points = t }",
            "local t = {} for i = 1, 60 do t = { a = t, b = t } end return box { material = t }",
        }) {
