@@ -86,9 +86,9 @@ int expect_like_unpruned(const Scene& scene, double band, double extent = 1.8, C
     const PointSample& wanted = expected[i];
     EXPECT_NEAR(got.value, wanted.value, rounding) << points[i];
     EXPECT_TRUE(got.inside() == wanted.inside() || std::abs(wanted.value) < rounding) << points[i];
-    // That is other arithmetic, whose rounding errors grow with the coordinates and the slope.
+    // That is other arithmetic, whose rounding errors grow with the distance from the anchor and the slope.
     EXPECT_NEAR(got.value, std::clamp(marched[i], -band, band),
-                rounding * (4 + length(points[i])) * (1 + length(wanted.gradient)))
+                rounding * (4 + distance(points[i], whole.geometry().anchor)) * (1 + length(wanted.gradient)))
         << points[i];
     within += wanted.origin != nullptr ? 1 : 0;
     EXPECT_TRUE(looks_alike(got, wanted) || is_on_crease(whole, points[i], wanted))
