@@ -124,11 +124,13 @@ FUNCTION float arrival_time(const Leg* leg, const Bound* bound, float safe, floa
 #define MOST_SHORTFALL 0.5f
 
 /// How far to go, where the line allows `safe`.
-FUNCTION float step_length(const Bound* bound, float safe, float resolution, float rounding, int steps) {
+FUNCTION float step_length(Tape tape, const Bound* bound, float safe, float resolution, float rounding, int steps) {
   const float here = line_start(bound->line);
   // Where the field jumps the line allows no progress, and a step that the ray cannot resolve does no harm.
   const bool stuck = safe < STUCK_SHARE * here || steps > STUCK_STEPS;
-  const bool meets_surface = line_end(bound->line) <= 0.0f && !bound->contested;
+  // A fractal's line falls behind a sheet too, so the ray would still hit it there.
+  const bool lone_fractal = bound->fractal && (word_flags(*tape) & WORD_LAST);
+  const bool meets_surface = line_end(bound->line) <= 0.0f && !bound->contested && !lone_fractal;
   const float shortfall =
       meets_surface ? min(WARY_ROUNDINGS * rounding + (WARY_ROUNDINGS * ROUNDING_ERROR) * safe, MOST_SHORTFALL * safe)
                     : 0.0f;
@@ -166,7 +168,7 @@ FUNCTION int march_step(Records records, Tape tape, const Ray* ray, Leg* leg, Hi
     leg->last_t = leg->t;
     leg->last_value = here;
   }
-  leg->t = min(leg->t + step_length(&bound, safe, resolution, rounding, hit->steps) + rounding, leg->end);
+  leg->t = min(leg->t + step_length(tape, &bound, safe, resolution, rounding, hit->steps) + rounding, leg->end);
   const float credited = min(safe, max(bound.valid, LEAST_CREDIT * length));
   leg->stretch = max(next_stretch(length, credited, bound.curved), SHORTEST_STRETCH * rounding);
   return STEP_GOES_ON;

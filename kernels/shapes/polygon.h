@@ -29,7 +29,7 @@ enum { polygon_field = FIELD_LIPSCHITZ };
 FUNCTION float4 polygon_probe(GLOBAL const float4* rows, float3 p) {
   GLOBAL const float4* corners = bulk_of(rows);
   const int count = bulk_count(rows);
-  const float2 point = vec2(p.x, p.y) / bulk_scale(rows);
+  const float2 point = vec2(p.x, p.y) * (1.0f / bulk_scale(rows));
   float nearest = FAR;
   float2 away = vec2(1.0f, 0.0f);
   bool inside = false;
