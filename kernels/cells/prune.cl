@@ -16,15 +16,16 @@ FUNCTION uint count_kept(Verdict verdict, Mask mask) {
 }
 
 /// Whether three words are a group of one shape, which may become that shape. An intersection's operand keeps its
-/// brackets, which carry its box. With a band their reach counts too: see `is_distant_cutter`.
-FUNCTION bool is_needless_group(Records records, uint2 open, uint2 shape, uint2 close, float band) {
+/// brackets, which carry its box. A cutter's carry its reach too: see `is_distant_cutter`.
+FUNCTION bool is_needless_group(Records records, uint2 open, uint2 shape, uint2 close) {
   return word_kind(close) == KIND_CLOSE && !(word_flags(close) & (WORD_WARP | WORD_INTERSECT)) &&
          word_kind(open) == KIND_OPEN && word_kind(shape) >= KIND_FORMULA &&
-         (band == 0.0f || record_reach(word_record(records, shape)) == record_reach(word_record(records, close)));
+         (!(word_flags(close) & WORD_CUT) ||
+          record_reach(word_record(records, shape)) == record_reach(word_record(records, close)));
 }
 
 /// Returns the length, which may be less than `count_kept`.
-FUNCTION uint copy_kept(Records records, Tape tape, Cube cube, float band, Verdict verdict, Mask mask, uint count,
+FUNCTION uint copy_kept(Records records, Tape tape, Cube cube, Verdict verdict, Mask mask, uint count,
                         GLOBAL uint2* out) {
   uint2 last = verdict.lone;
   uint2 before_last = make_word(0, KIND_CLOSE, 0);
@@ -35,7 +36,7 @@ FUNCTION uint copy_kept(Records records, Tape tape, Cube cube, float band, Verdi
     if (verdict.met <= mask.capacity && !mask_keeps(mask, index++)) continue;
     ++copied;
     word = with_flags(word, word_flags(word) & ~WORD_LAST);
-    if (length >= 2 && is_needless_group(records, before_last, last, word, band)) {
+    if (length >= 2 && is_needless_group(records, before_last, last, word)) {
       word = with_flags(
           last, (word_flags(word) & (WORD_JOINT | ~WORD_FLAGS)) | (word_flags(last) & WORD_FLAGS & ~WORD_JOINT));
       length -= 2;
@@ -108,7 +109,7 @@ FUNCTION void split_node(Records records, GLOBAL uint2* pool, Grid grid, Node no
                              : cell_of_tape(copies && start != 0 ? start + offset : node.tape.start);
   if (first_slot == 0 && start != 0 && child == 0) slots[node.slot] = start << 1 | CELL_BRANCH;
   if (copies && start != 0) {
-    const uint length = copy_kept(records, tape, cube, grid.band, verdict, mask, count, pool + start + offset);
+    const uint length = copy_kept(records, tape, cube, verdict, mask, count, pool + start + offset);
     if (side > NARROWEST_SPLIT * grid.margin && worth_splitting(length, node.tape.length, verdict.finest, cube)) {
       atomic_add(&allotment->node_words, length);
       const uint index = atomic_inc(&allotment->nodes);

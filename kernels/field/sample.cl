@@ -105,11 +105,13 @@ FUNCTION float join_probes(Sample* into, const Sample* operand, uint flags, floa
   return shows ? 1.0f - 0.5f * overlap * overlap : 0.5f * overlap * overlap;
 }
 
-/// Whether an operand is a cutter beyond its reach, which cells leave out. It cannot change a value within the band,
-/// but deep inside the part it would still win, and lend its material to the faces that later cutters make there.
-FUNCTION bool is_distant_cutter(Records record, uint flags, float value) {
-  return (flags & (WORD_CUT | WORD_INTERSECT)) == WORD_CUT &&
-         ((flags & WORD_MAX) ? -value : value) > record_reach(record);
+/// Whether an operand is a cutter beyond its reach, which cells leave out. It cannot move the surface, but deep inside
+/// the part it would still win, and lend its material to the faces that later cutters make there. `leeway` is how far
+/// the point may lie from where it should.
+FUNCTION bool is_distant_cutter(Records record, uint flags, float4 probe, float leeway) {
+  if ((flags & (WORD_CUT | WORD_INTERSECT)) != WORD_CUT) return false;
+  const float beyond = ((flags & WORD_MAX) ? -probe_value(probe) : probe_value(probe)) - record_reach(record);
+  return beyond > 0.0f && square(beyond) >= square(leeway) * dot(probe_gradient(probe), probe_gradient(probe));
 }
 
 FUNCTION void clear_sample(Sample* sample, uint flags) {
@@ -205,12 +207,16 @@ FUNCTION Material sample_field(Records records, Tape tape, float3 p, float resol
       }
     }
 
-    if (sampling == ANY_POINT && is_distant_cutter(record, flags, probe_value(operand.probe)))
-      clear_sample(&operand, (flags & WORD_MAX) ? WORD_NEGATED : 0);
     const float k = joint_width(word, p);
-    const float weight = is_paint(kind)
-                             ? smoothstep(0.0f, 1.0f, 0.5f - (probe_value(operand.probe) - 2.0f * resolution) / k)
-                             : join_probes(result, &operand, flags, k, resolution, sampling);
+    if (sampling == ANY_POINT && is_distant_cutter(record, flags, operand.probe, 0.0f))
+      clear_sample(&operand, (flags & WORD_MAX) ? WORD_NEGATED : 0);
+    float weight = is_paint(kind) ? smoothstep(0.0f, 1.0f, 0.5f - (probe_value(operand.probe) - 2.0f * resolution) / k)
+                                  : join_probes(result, &operand, flags, k, resolution, sampling);
+    if (sampling == ON_SURFACE && weight > 0.0f && (flags & WORD_CUT)) {
+      // A ray stops up to a resolution or two beside the surface, and a seam moves that by less than its k.
+      const float leeway = 2.0f * (resolution + operand.rounding) + ((flags & WORD_SEAM) ? k : 0.0f);
+      if (is_distant_cutter(record, flags, operand.probe, leeway)) weight = 0.0f;
+    }
     if (closes) {
       if (is_paint(kind) && weight > 0.0f) material = load_material(records, record, points, trap, 2.0f * resolution);
       material = join_materials(materials[depth], material, weight, flags);

@@ -61,9 +61,11 @@ Extent enter_shape(Geometry& geometry, Instruction& instruction, const Placed& p
   const Box core = placed.transform(pack.core);
   const auto bounds = [&](double level) {
     const double growth = std::max(placed.rounding + level, 0.0) / pack.scale;
-    return placed.node.type->family == Family::Profile
-               ? placed.transform(pack.core.grown({growth, growth, context.half_depth}))
-               : core.grown(placed.transform.ball_extents() * growth);
+    const Type& type = *placed.node.type;
+    if (type.family == Family::Profile) return placed.transform(pack.core.grown({growth, growth, context.half_depth}));
+    // Around a fractal the levels of its field may be cubes, whose corners reach farther than a ball does.
+    if (type.shape != nullptr && type.shape->field == FIELD_FRACTAL) return placed.transform(pack.core.grown(growth));
+    return core.grown(placed.transform.ball_extents() * growth);
   };
   const Material& material = context.material;
   instruction.box = bounds(context.reach.value());

@@ -223,6 +223,27 @@ TEST(Materials, OfCutFacesComeFromThePartUnlessTheCutterNamesOne) {
                Vec3(0, 0, 1));
 }
 
+TEST(Materials, OfACutterKeepToItsOwnFaces) {
+  const ScenePtr scene = lua_scene(R"(return { environment = { color = 1 },
+    camera = { position = { 0, 0, 9 }, projection = "orthographic", height = 4 }, objects = { difference {
+      box { size = 4, material = { color = { 1, 0, 0 } } }, sphere { radius = 0.5, material = { color = { 0, 1, 0 } } },
+      box { size = { 9, 9, 4 }, position = { 0, 0, 2 } } } } })");
+  for (const bool prune : {true, false}) {
+    const Picture picture = draw(scene, Mode::Draft, {200, 200}, renderer(prune));
+    for (int x = 100; x < 200; ++x) EXPECT_EQ(picture.at(x, 100).g > picture.at(x, 100).r, x < 125) << x;
+  }
+}
+
+TEST(Picture, OfAGrownAndTurnedFractalKeepsItsCorners) {
+  const ScenePtr scene =
+      lua_scene(R"(return { camera = { position = { 0, 0, 9 }, projection = "orthographic", height = 5 },
+    objects = { menger { size = 2, iterations = 1, rotation = { 0, 0, 45 } }:offset { distance = 0.5 } } })");
+  const Picture picture = draw(scene, Mode::Normal, {200, 200});
+  // The corner lies 1.5 √2 from the middle, which is 84.85 pixels, and so within pixel 184.
+  EXPECT_EQ(picture.at(183, 100).a, 255);
+  EXPECT_EQ(picture.at(185, 100).a, 0);
+}
+
 TEST(Materials, OfTheSmallerPartShowInACutawayAndOnASharedFace) {
   const std::string core = "sphere { radius = 0.4, material = { color = 0.2 } }";
   for (const std::string& parts : {"(sphere {} + " + core + ")", "(" + core + " + sphere {})"}) {

@@ -170,6 +170,12 @@ TEST(Points, OnACutFaceHaveThePartsColourAwayFromOtherCutters) {
   }
 }
 
+TEST(Points, ReachTheCornersOfATurnedFractal) {
+  const auto scene = lua_scene("return menger { size = 2, rotation = { 0, 45, 0 } }");
+  PointQuery query = query_of(*scene, 0.5);
+  EXPECT_NEAR(sample_at(query, {1.45 * std::numbers::sqrt2, 0, 0}).value, 0.45, 1e-5);
+}
+
 TEST(Points, NeedNoGrid) {
   const auto floor = lua_scene("return plane { normal = { 0, 3, 4 } }");
   PointQuery query = query_of(*floor, 1);
