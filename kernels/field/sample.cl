@@ -111,7 +111,9 @@ FUNCTION float join_probes(Sample* into, const Sample* operand, uint flags, floa
 FUNCTION bool is_distant_cutter(Records record, uint flags, float4 probe, float leeway) {
   if ((flags & (WORD_CUT | WORD_INTERSECT)) != WORD_CUT) return false;
   const float beyond = ((flags & WORD_MAX) ? -probe_value(probe) : probe_value(probe)) - record_reach(record);
-  return beyond > 0.0f && square(beyond) >= square(leeway) * dot(probe_gradient(probe), probe_gradient(probe));
+  // Only a formula, noise or a warp makes a field steeper than 1.
+  const bool may_be_steep = SCENE_OPERATIONS != 0 || SCENE_WARPS != 0;
+  return beyond > leeway * (may_be_steep ? norm(probe_gradient(probe)) : 1.0f);
 }
 
 FUNCTION void clear_sample(Sample* sample, uint flags) {

@@ -28,14 +28,14 @@ enum { polygon_field = FIELD_LIPSCHITZ };
 
 FUNCTION float4 polygon_probe(GLOBAL const float4* rows, float3 p) {
   GLOBAL const float4* corners = bulk_of(rows);
-  const int count = bulk_count(rows);
+  GLOBAL const float4* last = corners + (bulk_count(rows) - 1);
   const float2 point = vec2(p.x, p.y) * (1.0f / bulk_scale(rows));
   float nearest = FAR;
   float2 away = vec2(1.0f, 0.0f);
   bool inside = false;
-  float2 start = vec2(corners[count - 1].x, corners[count - 1].y);
-  for (int i = 0; i < count; ++i) {
-    const float4 corner = corners[i];
+  float2 start = vec2(last->x, last->y);
+  for (GLOBAL const float4* next = corners; next <= last; ++next) {
+    const float4 corner = *next;
     const float2 end = vec2(corner.x, corner.y);
     const bool on_axis = corner.z != 0.0f;
     const float2 edge = end - start;
