@@ -7,7 +7,9 @@ set(sanitizers address,undefined,float-cast-overflow)
 target_compile_options(isomarch_scene PUBLIC -O1 -gline-tables-only -D_GLIBCXX_ASSERTIONS
   -fsanitize=fuzzer-no-link,${sanitizers} -fno-sanitize-recover=all)
 # RapidJSON adds to a null pointer to see that its empty stack must grow.
-set_source_files_properties(${PROJECT_SOURCE_DIR}/scene/json_reader.cpp ${PROJECT_SOURCE_DIR}/scene/json_writer.cpp
+set_source_files_properties(
+  ${PROJECT_SOURCE_DIR}/scene/read/json_reader.cpp ${PROJECT_SOURCE_DIR}/scene/write/json_writer.cpp
+  ${PROJECT_SOURCE_DIR}/scene/document/printable.cpp
   TARGET_DIRECTORY isomarch_scene PROPERTIES COMPILE_OPTIONS -fno-sanitize=pointer-overflow)
 
 add_custom_target(fuzzers)

@@ -23,7 +23,9 @@ inline void encode_and_check(const Source& source) {
   const Basis basis = basis_of(camera);
   bool sound = std::isfinite(length(camera.position) + length(basis.right) + length(basis.up));
   for (const Light& light : scene->lighting.lights) sound &= std::isfinite(length(light.direction));
-  for (const glm::vec4& row : scene->geometry.records) sound &= !any(isnan(row)) && !any(isinf(row));
+  // Half of a double may have any bits.
+  if (!scene->geometry.uses_doubles)
+    for (const glm::vec4& row : scene->geometry.records) sound &= !any(isnan(row)) && !any(isinf(row));
   if (sound) return;
   std::fputs(to_json(*source.document).c_str(), stderr);
   throw std::logic_error("the device would get an infinity or a NaN");
