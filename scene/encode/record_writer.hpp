@@ -32,7 +32,7 @@ class RecordWriter {
   /// Unrounded, in two rows each. The first must be even.
   unsigned append_doubles(const DoubleRows& rows) {
     const unsigned first = append_blank(2 * rows.size());
-    std::memcpy(static_cast<void*>(&rows_[first]), rows.data(), rows.size() * sizeof rows[0]);
+    if (!rows.empty()) std::memcpy(static_cast<void*>(&rows_[first]), rows.data(), rows.size() * sizeof rows[0]);
     return first;
   }
   /// Makes the row even that lies `ahead` of the next.

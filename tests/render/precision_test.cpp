@@ -44,9 +44,10 @@ TEST(Precision, KeepsTheCutsOfPartsThatLieFarApart) {
   for (const std::string camera : {"position = { n + 0.015, 0.01, 0.02 }, target = { n, 0, 0 }",
                                    "position = { n + 0.03, 0, 0.002 }, target = { -1e11, 0, 0 }",
                                    "position = { n + 3, 2, 4 }, target = { n, 0, 0 }, fov = 0.2"}) {
-    expect_alike(parts_far_apart + "return { objects = objects, camera = { " + camera + " } }", 1e3, 1e8);
-    if (camera.find("-1e11") == std::string::npos)
-      expect_alike(parts_far_apart + "return { objects = objects, camera = { " + camera + " } }", 0, 500);
+    const std::string script =
+        fmt::format("{}return {{ objects = objects, camera = {{ {} }} }}", parts_far_apart, camera);
+    expect_alike(script, 1e3, 1e8);
+    if (camera.find("-1e11") == std::string::npos) expect_alike(script, 0, 500);
   }
 }
 
