@@ -14,7 +14,9 @@ std::shared_ptr<AssetCache::Slot> AssetCache::slot_for(const std::filesystem::pa
   if (slots_.size() > sweep_at_) {
     std::erase_if(slots_, [](const auto& entry) {
       const std::shared_ptr<Slot>& slot = entry.second;
-      return slot.use_count() == 1 && (std::scoped_lock(slot->loading), slot->asset.expired());
+      if (slot.use_count() > 1) return false;
+      const std::scoped_lock loading(slot->loading);
+      return slot->asset.expired();
     });
     sweep_at_ = 2 * slots_.size();
   }
