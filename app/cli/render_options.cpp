@@ -18,8 +18,6 @@ void require(bool condition, const std::string& otherwise) {
   if (!condition) throw UsageError(otherwise);
 }
 
-bool is_animation(const std::filesystem::path& output) { return is_video(output) || is_numbered(output); }
-
 RenderSettings job_settings(const Options& options, const Scene& scene) {
   RenderSettings settings = options.override(scene.settings);
   // The few samples that smooth an edge would show a movement as that many ghosts.

@@ -20,6 +20,8 @@ struct DeviceInfo {
   size_t memory = 0;
   size_t largest_buffer = 0;  // In bytes, as is `memory`.
   cl::Device handle;
+
+  bool has_doubles() const { return handle.getInfo<CL_DEVICE_DOUBLE_FP_CONFIG>() != 0; }
 };
 
 struct DeviceSurvey {

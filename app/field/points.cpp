@@ -21,7 +21,7 @@ Viewpoint viewpoint_on(const Box& region, const DeviceInfo& device, double band)
   const Vec3 centre = region.empty() ? Vec3(0) : region.centre();
   const double height = std::max(region.empty() ? 1 : largest(region.size()), band);
   return {{.position = centre + Vec3(0, 0, height), .target = centre, .orthographic = true, .height = height},
-          device.handle.getInfo<CL_DEVICE_DOUBLE_FP_CONFIG>() != 0,
+          device.has_doubles(),
           band};
 }
 

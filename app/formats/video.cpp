@@ -36,11 +36,11 @@ std::string codec_options(const std::string& extension, const VideoFormat& forma
     return as_yuv(format.transparent ? "yuva420p" : "yuv420p") +
            " -c:v libvpx-vp9 -crf 24 -b:v 0 -row-mt 1 -cpu-used 3 -f webm";
   }
-  // Browsers slow down a GIF of more than 50 frames a second. An ordered dither does not crawl from frame to frame.
+  // An ordered dither does not crawl from frame to frame.
   return fmt::format(
       "-vf {}split[all][frames];[all]palettegen[palette];[frames][palette]paletteuse=dither=bayer:bayer_scale=4 "
       "-loop 0 -f gif",
-      format.fps > 50 ? "fps=50," : "");
+      format.fps > fastest_gif ? fmt::format("fps={},", fastest_gif) : "");
 }
 
 ChildProcess start_encoder(const Descriptor& file, const std::string& extension, const VideoFormat& format) {

@@ -6,6 +6,9 @@
 
 namespace isomarch {
 
+/// Browsers slow down a GIF of more frames a second, so the rest are dropped.
+constexpr double fastest_gif = 50;
+
 /// Whether the name ends in .mp4, .webm or .gif.
 bool is_video(const std::filesystem::path& path);
 

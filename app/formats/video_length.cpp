@@ -1,5 +1,6 @@
 #include "app/formats/video_length.hpp"
 
+#include "app/formats/video.hpp"
 #include "app/system/child_process.hpp"
 #include "scene/document/text.hpp"
 
@@ -29,7 +30,6 @@ std::optional<size_t> count_frames(const std::filesystem::path& video, const cha
 }  // namespace
 
 bool is_shorter_than(const std::filesystem::path& video, size_t frames, double fps) {
-  constexpr double fastest_gif = 50;
   const std::string extension = extension_of(video);
   if (extension == ".gif" && fps > fastest_gif) {
     frames = static_cast<size_t>(static_cast<double>(frames) * fastest_gif / fps);

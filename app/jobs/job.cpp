@@ -20,6 +20,9 @@ std::string counted(size_t count, const char* noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
+/// An empty file is what a power cut or another program leaves.
+bool has_contents(const fs::path& file) { return is_regular_file(file) && !fs::is_empty(file); }
+
 /// What becomes of pictures that exist already.
 enum class Existing { Replace, Trust, Check };
 
@@ -127,7 +130,7 @@ bool Run::render_frame(const JobFrame& frame, const fs::path& file, SceneFeed& f
     fewest_samples_ = std::min(fewest_samples_, render->fewest_samples());
     developing_[lane] = std::async(std::launch::async, &TiledRender::develop, render);
     // A whole still is joined to nothing, so it need not tell those who get it what it was made from.
-    const bool is_part = is_video(job_.output) || is_numbered(job_.output) || region_.size != settings_.size;
+    const bool is_part = is_animation(job_.output) || region_.size != settings_.size;
     const auto get_canvas = [render, developed = developing_[lane], text = is_part ? fingerprint.to_text() : ""] {
       developed.get();
       Canvas canvas = render->take_canvas();
@@ -148,8 +151,7 @@ bool Run::render_frame(const JobFrame& frame, const fs::path& file, SceneFeed& f
 }
 
 bool Run::is_done(const JobFrame& frame, const fs::path& file, Existing existing) {
-  // An empty file is what a power cut or another program leaves.
-  if (existing == Existing::Replace || is_stream(file) || !is_regular_file(file) || fs::is_empty(file)) return false;
+  if (existing == Existing::Replace || is_stream(file) || !has_contents(file)) return false;
   return existing == Existing::Trust || saved_.keep_picture(file, fingerprint_of(scene_, job_, frame.time));
 }
 
@@ -195,8 +197,8 @@ void Run::report_written() const {
   const size_t frames = is_video(job_.output) ? job_.frames.size() : rendered_;
   host_.on_news(fmt::format("Wrote {} ({}{}×{}, {}, {:.2f} s)",
                             job_.output == "-" ? "standard output" : job_.output.string(),
-                            is_video(job_.output) || is_numbered(job_.output) ? counted(frames, "frame") + " of " : "",
-                            region_.size.x, region_.size.y, counted(fewest_samples_, "sample"), seconds_since(start_)));
+                            is_animation(job_.output) ? counted(frames, "frame") + " of " : "", region_.size.x,
+                            region_.size.y, counted(fewest_samples_, "sample"), seconds_since(start_)));
 }
 
 bool Run::make_pictures() {
@@ -210,7 +212,7 @@ bool Run::make_pictures() {
 // A video cannot be appended to, so its frames are kept as files until it is whole.
 bool Run::make_video() {
   const Fingerprint fingerprint = fingerprint_of(scene_, job_, 0);
-  const bool spares_output = job_.skip_existing && is_regular_file(job_.output) && !fs::is_empty(job_.output);
+  const bool spares_output = job_.skip_existing && has_contents(job_.output);
   if (spares_output && !FrameFolder::awaits(job_, fingerprint) &&
       !is_shorter_than(job_.output, job_.frames.size(), job_.fps)) {
     host_.on_news(fmt::format("Found {} done", job_.output.string()));

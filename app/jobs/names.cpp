@@ -1,5 +1,7 @@
 #include "app/jobs/names.hpp"
 
+#include "app/formats/video.hpp"
+
 #include <fmt/core.h>
 
 namespace isomarch {
@@ -19,5 +21,7 @@ std::filesystem::path numbered(const std::filesystem::path& pattern, int number)
 std::filesystem::path partial_name(const std::filesystem::path& path) {
   return std::filesystem::path(path).replace_extension(".partial" + path.extension().string());
 }
+
+bool is_animation(const std::filesystem::path& output) { return is_video(output) || is_numbered(output); }
 
 }  // namespace isomarch

@@ -13,4 +13,7 @@ std::filesystem::path numbered(const std::filesystem::path& pattern, int number)
 /// "picture.partial.png", for unfinished work.
 std::filesystem::path partial_name(const std::filesystem::path& path);
 
+/// A video, or numbered pictures.
+bool is_animation(const std::filesystem::path& output);
+
 }  // namespace isomarch

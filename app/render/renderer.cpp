@@ -38,7 +38,7 @@ void Renderer::set_scene(ScenePtr scene) {
 }
 
 void Renderer::stage(const Camera& camera) {
-  const Viewpoint viewpoint{camera, device_.info.handle.getInfo<CL_DEVICE_DOUBLE_FP_CONFIG>() != 0};
+  const Viewpoint viewpoint{camera, device_.info.has_doubles()};
   const Geometry& geometry = scene_->geometry;
   if (!serves(geometry.viewpoint.camera, camera) || (geometry.uses_doubles && !viewpoint.doubles)) {
     auto copy = std::make_shared<Scene>(*scene_);

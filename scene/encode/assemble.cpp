@@ -47,12 +47,10 @@ Box relative(const Box& box, const Vec3& anchor) { return {box.low - anchor, box
 glm::uvec2 write_instruction(const Instruction& instruction, double lever, bool has_glass, const Vec3& anchor,
                              RecordWriter& records) {
   const Box box = relative(instruction.box, anchor);
-  const auto set = [&](int offset, const Vec3& point, float number) {
-    records.set(instruction.row + offset, {glm::clamp(point, -double{FAR}, double{FAR}), number});
-  };
-  set(ROW_LOW, box.low, instruction.reach);
-  set(ROW_HIGH, box.high, row_as_float(instruction.material));
-  set(ROW_CENTRE, instruction.centre - (instruction.in_warp ? Vec3(0) : anchor), instruction.rounding);
+  records.set_point(instruction.row + ROW_LOW, box.low, instruction.reach);
+  records.set_point(instruction.row + ROW_HIGH, box.high, row_as_float(instruction.material));
+  records.set_point(instruction.row + ROW_CENTRE, instruction.centre - (instruction.in_warp ? Vec3(0) : anchor),
+                    instruction.rounding);
 
   double k = instruction.blend;
   uint flags = instruction.flags;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "kernels/layout.h"
 #include "scene/math/space.hpp"
 
 #include <cstring>
@@ -39,6 +40,10 @@ class RecordWriter {
   void align(unsigned ahead = 0) { append_blank((next_row() + ahead) % 2); }
 
   void set(unsigned row, const glm::vec4& value) { rows_[row] = value; }
+  /// An endless coordinate becomes ±FAR, since kernels know no infinity.
+  void set_point(unsigned row, const Vec3& point, float number = 0) {
+    set(row, {glm::clamp(point, -double{FAR}, double{FAR}), number});
+  }
 
  private:
   Rows& rows_;

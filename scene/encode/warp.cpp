@@ -28,8 +28,7 @@ Extent write_warp(Encoder& encoder, const Transform& before, const Transform& af
 
   const Warp warp = describe(own);
   encoder.records.set(row, warp.first_row);
-  for (const Vec3& vector : warp.vectors)
-    encoder.records.set(++row, {glm::clamp(vector, -double{FAR}, double{FAR}), 0});
+  for (const Vec3& vector : warp.vectors) encoder.records.set_point(++row, vector);
   encoder.geometry.features.warps |= 1U << warp_type(warp.first_row);
   tape[start].radius = static_cast<float>(warp.radius);
 
