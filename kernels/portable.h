@@ -53,7 +53,7 @@ using vec4 = float4;
 using glm::clamp, glm::max, glm::min, glm::mix;
 using std::acos, std::atan2, std::copysign, std::cos, std::exp, std::fabs, std::floor, std::log, std::pow, std::sin,
     std::sqrt;
-using std::popcount;
+using std::exp2, std::fma, std::fmax, std::fmin, std::log2, std::popcount;
 
 inline float2 fabs(float2 v) { return glm::abs(v); }
 inline float3 fabs(float3 v) { return glm::abs(v); }

@@ -22,6 +22,10 @@ constexpr int bend_turns = 256;
 constexpr int noise_parts = 10'000;
 constexpr size_t formula_characters = 65'536;
 constexpr int formula_nesting = 200;
+/// The operations of one shader, with its calls written out.
+constexpr size_t shader_terms = 50'000;
+/// The operations that the loops of a shader may repeat at one point.
+constexpr int loop_work = 200'000;
 constexpr size_t csv_columns = 16'384;  // As many as a spreadsheet has.
 /// The longest string in a script. It bounds how long one instruction can run between two looks at the clock.
 constexpr size_t string_bytes = size_t{16} << 20;
