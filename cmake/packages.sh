@@ -5,6 +5,7 @@ build_packages=(
   cmake
   fonts-roboto-unhinted
   g++
+  glslang-dev
   libcli11-dev
   libegl-dev
   libfmt-dev
@@ -25,6 +26,7 @@ build_packages=(
   pocl-opencl-icd
   python3-glad
   rapidjson-dev
+  spirv-headers
 )
 
 test_packages=(

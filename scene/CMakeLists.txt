@@ -12,4 +12,6 @@ target_include_directories(isomarch_scene PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 pkg_check_modules(lua REQUIRED IMPORTED_TARGET lua5.4-c++)  # The C++ build, whose errors unwind the stack.
 pkg_check_modules(stb REQUIRED IMPORTED_TARGET GLOBAL stb)
 pkg_check_modules(openexr REQUIRED IMPORTED_TARGET GLOBAL OpenEXR)
-target_link_libraries(isomarch_scene PRIVATE PkgConfig::lua PkgConfig::stb PkgConfig::openexr)
+pkg_check_modules(glslang REQUIRED IMPORTED_TARGET spirv glslang)
+target_link_libraries(isomarch_scene PRIVATE PkgConfig::lua PkgConfig::stb PkgConfig::openexr PkgConfig::glslang
+  glslang-default-resource-limits)

@@ -24,6 +24,17 @@ constexpr size_t formula_characters = 65'536;
 constexpr int formula_nesting = 200;
 /// The operations of one shader, with its calls written out.
 constexpr size_t shader_terms = 50'000;
+/// The text of one shader with its includes, and how many of those it may have.
+constexpr size_t shader_bytes = size_t{4} << 20;
+constexpr size_t shader_includes = 1000;
+/// What the GLSL compiler may take for one shader.
+constexpr int shader_seconds = 2;
+constexpr size_t shader_memory = size_t{512} << 20;
+/// The numbers in a shader's global variables and in those of the functions that are running, and in its uniforms.
+constexpr size_t shader_variables = 262'144;
+constexpr size_t shader_uniforms = 16'384;
+/// Calls, branches and loops within each other.
+constexpr int shader_nesting = 2000;
 /// The operations that the loops of a shader may repeat at one point.
 constexpr int loop_work = 200'000;
 constexpr size_t csv_columns = 16'384;  // As many as a spreadsheet has.

@@ -28,6 +28,14 @@ struct Shader {
   Place place;
 };
 
+/// Shadertoy's, and `iZoom`. A text that declares one itself may give it another type, and so another number of slots.
+struct BuiltInUniform {
+  std::string_view name;
+  std::string_view type;
+  std::vector<float> initial;
+};
+const std::vector<BuiltInUniform>& built_in_uniforms();
+
 struct ShaderSource {
   std::string text;
   /// Of the text's first line. Includes are relative to its file.

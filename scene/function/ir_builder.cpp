@@ -19,6 +19,12 @@ bool commutes(Op op) {
   return std::ranges::count(all, op) > 0;
 }
 
+Scalar operand_scalar(Op op) {
+  using enum Op;
+  if (op == Not || op == And || op == Or) return Scalar::Truth;
+  return (op >= IntAdd && op <= UintToReal) || op == BitsToReal ? Scalar::Integer : Scalar::Real;
+}
+
 }  // namespace
 
 size_t Builder::Hash::operator()(const Term& term) const {
@@ -45,6 +51,16 @@ Id Builder::add(Term term) {
   return entry->second;
 }
 
+Scalar Builder::scalar_of(Id id) const {
+  if (id >= size() || ((*this)[id].loop != 0 && has_ended_[(*this)[id].loop - 1]))
+    throw std::invalid_argument("an operand is missing, or from a loop that has ended");
+  return (*this)[id].scalar;
+}
+
+void Builder::check(Id id, Scalar scalar) const {
+  if (scalar_of(id) != scalar) throw std::invalid_argument("an operand has the wrong scalar");
+}
+
 Id Builder::constant(Scalar scalar, std::uint32_t bits) { return add({.scalar = scalar, .number = bits}); }
 Id Builder::real(double value) { return constant(Scalar::Real, bits_of(static_cast<float>(value))); }
 Id Builder::integer(std::uint32_t bits) { return constant(Scalar::Integer, bits); }
@@ -61,6 +77,8 @@ bool Builder::is(Id id, float value) const {
 }
 
 Id Builder::make(Op op, Id a, Id b, Id c) {
+  const std::array operands{a, b, c};
+  for (int i = 0; i < info_of(op).operands; ++i) check(operands.at(i), operand_scalar(op));
   const auto bits = [&](Id id) { return id == no_term ? std::optional<std::uint32_t>(0) : constant_of(id); };
   const Scalar scalar = info_of(op).result;
   if (const auto x = bits(a), y = bits(b), z = bits(c); x && y && z) return constant(scalar, apply(op, *x, *y, *z));
@@ -140,12 +158,16 @@ Id Builder::whole_power(Id base, int exponent) {
 
 Id Builder::select(Id condition, Id if_true, Id if_false) {
   using enum Op;
+  check(condition, Scalar::Truth);
+  check(if_false, scalar_of(if_true));
   const Term test = (*this)[condition];
   if (test.op == Constant) return test.number != 0 ? if_true : if_false;
   if (test.op == Not) return select(test.operands[0], if_false, if_true);
   const auto same_test = [&](Id id) { return (*this)[id].op == Select && (*this)[id].operands[0] == condition; };
   if (same_test(if_true)) if_true = (*this)[if_true].operands[1];
   if (same_test(if_false)) if_false = (*this)[if_false].operands[2];
+  if (if_true == condition) if_true = truth(true);
+  if (if_false == condition) if_false = truth(false);
   if (if_true == if_false) return if_true;
 
   const Scalar scalar = (*this)[if_true].scalar;
@@ -164,6 +186,8 @@ Id Builder::select(Id condition, Id if_true, Id if_false) {
 }
 
 Id Builder::pick(const std::vector<Id>& entries, Id index) {
+  check(index, Scalar::Integer);
+  for (const Id entry : entries) check(entry, scalar_of(entries[0]));
   if (const auto bits = constant_of(index))
     return entries[std::clamp<long>(static_cast<std::int32_t>(*bits), 0, std::ssize(entries) - 1)];
   if (entries.size() > 2 && std::ranges::all_of(entries, [&](Id id) { return constant_of(id).has_value(); })) {
@@ -223,13 +247,14 @@ Id Builder::length(const std::vector<Id>& components) {
 
 void Builder::begin_loop(const Place& place) {
   function_.loops.push_back({.parent = open_loop_, .place = place});
+  has_ended_.push_back(false);
   open_loop_ = function_.loops.size();
 }
 
 Id Builder::carry(Id initial) {
   auto& variables = function_.loops[open_loop_ - 1].variables;
   const Id carried = add({.op = Op::Carried,
-                          .scalar = (*this)[initial].scalar,
+                          .scalar = scalar_of(initial),
                           .number = static_cast<std::uint32_t>(variables.size()),
                           .loop = open_loop_});
   variables.push_back({carried, initial});
@@ -239,8 +264,13 @@ Id Builder::carry(Id initial) {
 std::uint32_t Builder::end_loop(Id again, const std::vector<Id>& next) {
   const std::uint32_t index = open_loop_ - 1;
   Loop& loop = function_.loops[index];
+  check(again, Scalar::Truth);
   loop.again = again;
-  for (size_t i = 0; i < loop.variables.size(); ++i) loop.variables[i].next = next.at(i);
+  for (size_t i = 0; i < loop.variables.size(); ++i) {
+    check(next.at(i), scalar_of(loop.variables[i].carried));
+    loop.variables[i].next = next[i];
+  }
+  has_ended_[index] = true;
   open_loop_ = loop.parent;
   return index;
 }
@@ -255,7 +285,17 @@ Id Builder::exit(std::uint32_t loop, Id value) {
   return add({Op::Exit, term.scalar, {value, no_term, no_term}, loop, function_.loops[loop].parent});
 }
 
+void Builder::undo(const Mark& mark) {
+  for (; size() > mark.terms; function_.terms.pop_back()) known_.erase(function_.terms.back());
+  never_negative_.resize(mark.terms);
+  function_.loops.resize(mark.loops);
+  has_ended_.resize(mark.loops);
+  function_.tables.resize(mark.tables);
+  open_loop_ = mark.open_loop;
+}
+
 Function Builder::finish(std::vector<Id> results) const {
+  for (const Id result : results) scalar_of(result);
   Function whole = function_;
   whole.results = std::move(results);
   return without_dead_terms(whole);

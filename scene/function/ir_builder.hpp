@@ -7,10 +7,18 @@
 
 namespace isomarch::ir {
 
-/// Makes a function term by term. It folds constants, simplifies, and gives equal terms one id. The caller sees to it
-/// that operands have the right scalars, and that no term of a loop is used after it but through `exit`.
+/// Makes a function term by term. It folds constants, simplifies, and gives equal terms one id. It throws a
+/// std::invalid_argument if an operand has the wrong scalar, or is from a loop that has ended and not from `exit`.
 class Builder {
  public:
+  /// A moment to go back to.
+  struct Mark {
+    size_t terms;
+    size_t loops;
+    size_t tables;
+    std::uint32_t open_loop;
+  };
+
   Id real(double value);
   Id integer(std::uint32_t bits);
   Id truth(bool value);
@@ -52,6 +60,10 @@ class Builder {
   /// Terms so far, those that turn out to be unused included.
   size_t size() const { return function_.terms.size(); }
 
+  Mark mark() const { return {size(), function_.loops.size(), function_.tables.size(), open_loop_}; }
+  /// Drops all that was made since. The loop that was open then must not have ended, nor have got more variables.
+  void undo(const Mark& mark);
+
   /// Holds only what the results need.
   Function finish(std::vector<Id> results) const;
 
@@ -61,6 +73,9 @@ class Builder {
   };
 
   Id add(Term term);
+  /// Throws unless the term may be an operand here.
+  Scalar scalar_of(Id id) const;
+  void check(Id id, Scalar scalar) const;
   bool is(Id id, float value) const;
   /// Each gives `no_term` where it has nothing simpler.
   Id simplify_real(Op op, Id a, Id b, Id c);
@@ -70,6 +85,8 @@ class Builder {
   Function function_;
   std::unordered_map<Term, Id, Hash> known_;
   std::vector<bool> never_negative_;
+  /// By the index of a loop.
+  std::vector<bool> has_ended_;
   std::uint32_t open_loop_ = 0;
 };
 
