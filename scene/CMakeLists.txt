@@ -12,6 +12,9 @@ target_include_directories(isomarch_scene PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 pkg_check_modules(lua REQUIRED IMPORTED_TARGET lua5.4-c++)  # The C++ build, whose errors unwind the stack.
 pkg_check_modules(stb REQUIRED IMPORTED_TARGET GLOBAL stb)
 pkg_check_modules(openexr REQUIRED IMPORTED_TARGET GLOBAL OpenEXR)
-pkg_check_modules(glslang REQUIRED IMPORTED_TARGET spirv glslang)
-target_link_libraries(isomarch_scene PRIVATE PkgConfig::lua PkgConfig::stb PkgConfig::openexr PkgConfig::glslang
-  glslang-default-resource-limits)
+target_link_libraries(isomarch_scene PRIVATE PkgConfig::lua PkgConfig::stb PkgConfig::openexr)
+
+# These are static. Debian 13's pkg-config files name SPIRV-Tools before glslang, which needs it.
+pkg_check_modules(glslang REQUIRED spirv glslang)
+pkg_check_modules(spirv_tools REQUIRED SPIRV-Tools)
+target_link_libraries(isomarch_scene PRIVATE ${glslang_LDFLAGS} ${spirv_tools_LDFLAGS} glslang-default-resource-limits)

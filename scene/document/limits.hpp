@@ -27,6 +27,7 @@ constexpr size_t shader_terms = 50'000;
 /// The text of one shader with its includes, and how many of those it may have.
 constexpr size_t shader_bytes = size_t{4} << 20;
 constexpr size_t shader_includes = 1000;
+constexpr size_t shader_include_nesting = 32;
 /// What the GLSL compiler may take for one shader.
 constexpr int shader_seconds = 2;
 constexpr size_t shader_memory = size_t{512} << 20;

@@ -50,7 +50,7 @@ class ShaderCache {
 std::string key_of(const glsl::Sources& sources, const std::string& entry) {
   std::string key = entry;
   for (const glsl::SourceFile& file : sources.files)
-    key += fmt::format("{0}{1}{0}{2}{0}{3}", '\0', to_string(file.place), file.failure != nullptr, file.text);
+    key += fmt::format("{0}{1}{0}{2}{0}{3}", '\0', to_string(file.place), file.failure.has_value(), file.text);
   for (const auto& [name, numbers] : sources.defaults)
     key += fmt::format("{}{}={}", '\0', name, fmt::join(numbers, ","));
   return key;

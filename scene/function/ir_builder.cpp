@@ -47,7 +47,7 @@ Id Builder::add(Term term) {
   const bool keeps_sign = op == Add || op == Multiply || op == Divide || op == Min;
   never_negative_.push_back((op == Constant && real_of(term.number) >= 0) || op == Square || op == Abs ||
                             op == Length || op == Exp2 || op == Ease || (keeps_sign && operand(0) && operand(1)) ||
-                            (op == Max && (operand(0) || operand(1))));
+                            (op == Max && (operand(0) || operand(1))) || (op == RealToInt && operand(0)));
   return entry->second;
 }
 
@@ -145,6 +145,7 @@ Id Builder::simplify_logic(Op op, Id a, Id b) {
     if (negates(a, b) || negates(b, a)) return truth(op == Or);
     return a == b ? a : no_term;
   }
+  if (op == IntLess && bits == 0U && never_negative_[a]) return truth(false);
   const bool zero_is_neutral = op == IntAdd || op == IntSubtract || op == BitOr || op == BitXor;
   return (zero_is_neutral && bits == 0U) || (op == IntMultiply && bits == 1U) ? a : no_term;
 }

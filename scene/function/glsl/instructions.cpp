@@ -33,6 +33,7 @@ std::uint32_t bits_of_constant(const Instruction& constant, const Type& type) {
   return ir::bits_of(static_cast<float>(number));
 }
 
+constexpr const char* no_textures = "the result depends on a texture lookup, and shaders have no textures here";
 constexpr const char* unsupported = "the result depends on a part of GLSL that is not supported";
 
 }  // namespace
@@ -67,10 +68,16 @@ Translator::Terms Translator::compute(const Instruction& instruction, Memory& me
   const spv::Op op = instruction.op;
   const Type& type = module_.type(instruction.type);
   if (op == spv::OpLoad) return load(pointer(instruction[0]), memory);
-  if (op == spv::OpFunctionCall) return call(module_.routine(instruction[0]), instruction, memory);
+  if (op == spv::OpFunctionCall) {
+    // The only functions that a text can call in the file of `main` are more lookups of textures.
+    const Routine& routine = module_.routine(instruction[0]);
+    const ResultId main_file = module_.main().definition.file;
+    if (routine.definition.file == main_file && instruction.file != main_file) return absent_value(type, no_textures);
+    return call(routine, instruction, memory);
+  }
   if (is_between(op, spv::OpVectorExtractDynamic, spv::OpCopyObject)) return rearrange(instruction);
   if (is_arithmetic(op) && !type.is_opaque) return compute_operation(instruction, memory);
-  if (is_texture_lookup(op)) return absent_value(type, "the result depends on a texture, and there are none here");
+  if (is_texture_lookup(op)) return absent_value(type, no_textures);
   if (is_between(op, spv::OpDPdx, spv::OpFwidthCoarse))
     return absent_value(type, "the result depends on a derivative across pixels, which a point in space does not have");
   if (op != spv::OpUndef) return absent_value(type, unsupported);
@@ -251,7 +258,8 @@ Translator::Pointer Translator::access(Pointer pointer, std::span<const Word> in
 
 Translator::Terms Translator::load(const Pointer& pointer, const Memory& memory) {
   if (pointer.absent != 0) {
-    return absent_value(*pointer.type, "the result depends on " + quote(module_.name(pointer.absent)) +
+    const std::string name = module_.name(pointer.absent);
+    return absent_value(*pointer.type, "the result depends on " + (name.empty() ? "a block" : quote(name)) +
                                            ", which has no value at a point in space");
   }
   Terms terms;

@@ -120,7 +120,10 @@ Translator::Flow Translator::roll(Loop& loop, const Memory& memory) {
       return run_round(loop, memory);
     }
     if (note_changes(loop, inside, back->memory)) continue;
-    if (exits.empty()) throw SceneError(where, "this loop never ends");
+    if (exits.empty()) {
+      builder_.undo(start);
+      return never_ending(loop, memory);
+    }
 
     Terms next;
     require(variables.size() == loop.changed_cells.size());
@@ -141,6 +144,13 @@ Translator::Flow Translator::roll(Loop& loop, const Memory& memory) {
     take_out(index, start.terms, next, memory, exits);
     return exits;
   }
+}
+
+// This may be an early pass over a loop around it, so the error must wait.
+Translator::Flow Translator::never_ending(const Loop& loop, Memory memory) {
+  current_ = &loop.header->merge;
+  memory.set(discarded_cell_, absent_value({.scalar = ir::Scalar::Truth}, "this loop never ends")[0]);
+  return jump(after(*loop.header), std::move(memory));
 }
 
 bool Translator::note_changes(Loop& loop, const Memory& before, const Memory& after) {

@@ -16,7 +16,11 @@ Number exp(Number a) { return a.with(a.builder().exp(a.id())); }
 Number log(Number a) { return a.with(a.builder().log(a.id())); }
 
 Number signed_less(Number a, Number b) { return a.apply(Op::IntLess, b); }
-Number signed_min(Number a, Number b) { return signed_less(a, b).choose(a, b); }
+/// With a constant second, the builder can tell that what is never negative is not less than 0.
+Number signed_min(Number a, Number b) {
+  if (a.builder().constant_of(a.id())) std::swap(a, b);
+  return signed_less(a, b).choose(a, b);
+}
 Number signed_max(Number a, Number b) { return signed_less(a, b).choose(b, a); }
 Number unsigned_min(Number a, Number b) { return (a < b).choose(a, b); }
 Number unsigned_max(Number a, Number b) { return (a < b).choose(b, a); }

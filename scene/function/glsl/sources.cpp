@@ -51,6 +51,13 @@ std::string without_comments(std::string_view line, bool& in_comment) {
   return code;
 }
 
+/// Empty if the line defines none.
+std::string_view defined_macro(std::string_view line) {
+  if (take_token(line) != "#" || take_token(line) != "define") return {};
+  const std::string_view name = take_token(line);
+  return is_identifier(name) ? name : std::string_view();
+}
+
 /// Those of "(1, 2.5), true" and the like.
 std::vector<float> numbers_in(std::string_view text) {
   std::vector<float> numbers;
@@ -72,7 +79,7 @@ class Gatherer {
   Sources gather(const ShaderSource& source) {
     Place first = source.place;
     first.line = std::max(first.line, 1);
-    add(first, std::make_shared<std::string>(source.text));
+    add(first, {std::shared_ptr<void>(), &source.text});
     for (size_t index = 0; index < texts_.size(); ++index) {
       if (const auto text = texts_[index]) read(index, *text);
     }
@@ -84,12 +91,12 @@ class Gatherer {
  private:
   /// The state of reading one file.
   struct Reading {
+    size_t index;
     Place place;
     bool in_comment = false;
     /// The directive that ends the section of Fragmentarium's that is being skipped.
     std::string_view section_end{};
     bool in_default_preset = false;
-    bool is_included_once = false;
   };
 
   size_t add(const Place& place, std::shared_ptr<const std::string> text) {
@@ -103,27 +110,33 @@ class Gatherer {
 
   void read(size_t index, std::string_view rest) {
     if (rest.starts_with("\xEF\xBB\xBF")) rest.remove_prefix(3);
-    Reading reading{sources_.files[index].place};
-    std::string text;
-    std::string code;
-    for (; !rest.empty(); ++reading.place.line) {
+    Reading reading{index, sources_.files[index].place};
+    SourceFile file{reading.place};
+    const auto add_line = [&](const std::string& line) {
+      file.added_lines.push_back(file.lines + file.added_lines.size() + 1);
+      file.text += line + '\n';
+    };
+    // `#pragma once` defines this.
+    if (index > 0) add_line(fmt::format("#ifndef isomarch_once_{}", index));
+    for (; !rest.empty(); ++reading.place.line, ++file.lines) {
       const std::string_view line = take_line(rest);
       if (line.find('\0') != std::string::npos) throw SceneError(reading.place, "this is no UTF-8 text");
       const bool was_in_comment = reading.in_comment;
       const std::string bare = without_comments(line, reading.in_comment);
-      if (const std::optional<std::string> replaced = replacement(bare, reading)) {
-        // The text of `#info` may look like the start of a comment.
-        reading.in_comment &= !replaced->empty() || !trimmed(bare).starts_with("#info");
-        text += fmt::format("{}{}{}\n", was_in_comment ? "*/" : "", *replaced, reading.in_comment ? "/*" : "");
+      const std::optional<std::string> replaced = replacement(bare, reading);
+      if (replaced) {
+        file.text += fmt::format("{}{}{}\n", was_in_comment ? "*/" : "", *replaced, reading.in_comment ? "/*" : "");
       } else {
-        text.append(line) += '\n';
-        code.append(bare) += '\n';
+        // NVIDIA's compiler lets a macro be defined anew, and shaders rely on it.
+        const std::string_view macro = defined_macro(bare);
+        if (!macro.empty() && !was_in_comment && !file.text.ends_with("\\\n"))
+          add_line(fmt::format("#undef {}", macro));
+        file.text.append(line) += '\n';
       }
+      file.code.append(replaced ? "" : bare) += '\n';
     }
-    if (reading.is_included_once)
-      text = fmt::format("#ifndef isomarch_{0}\n#define isomarch_{0}\n#line 1\n{1}#endif\n", index, text);
-    sources_.files[index].text = std::move(text);
-    sources_.files[index].code = std::move(code);
+    if (index > 0) file.text += "\n#endif\n";
+    sources_.files[index] = std::move(file);
   }
 
   /// What the compiler gets instead of this line, if not the line itself.
@@ -143,10 +156,14 @@ class Gatherer {
       reading.in_default_preset = lower_case(std::string(trimmed(rest))) == "default";
       return "";
     }
-    reading.is_included_once |= directive == "pragma" && trimmed(rest) == "once";
+    if (directive == "pragma" && trimmed(rest) == "once") return fmt::format("#define isomarch_once_{}", reading.index);
+    if (directive.starts_with("info")) {
+      reading.in_comment = false;  // Its text may hold anything.
+      return "";
+    }
     // One version holds all the others, and errors should name the lines that an editor shows.
-    if (is_one_of(directive, {"version", "line", "pragma", "group", "info", "camera", "buffer", "buffershader",
-                              "donotrun", "texparameter"}))
+    if (is_one_of(directive, {"version", "line", "pragma", "group", "camera", "buffer", "buffershader", "donotrun",
+                              "texparameter"}))
       return "";
     return std::nullopt;
   }
@@ -188,10 +205,10 @@ class Gatherer {
                   ? known->second
                   : add({std::make_shared<std::string>(file.path.string()), 1}, resolver_.load_text(file));
       indices_[file.real_path] = index;
-    } catch (const SceneError&) {
+    } catch (const SceneError& error) {
       if (bytes_ > limits::shader_bytes) throw;
       index = add(place, nullptr);
-      sources_.files[index].failure = std::current_exception();
+      sources_.files[index].failure = error;
     }
     return fmt::format("#include \"{}\"", index);
   }
@@ -216,8 +233,8 @@ const SourceFile* Sources::find(std::string_view name) const {
 Place Sources::locate(std::string_view file, std::uint32_t line) const {
   const SourceFile* found = find(file);
   if (found == nullptr) return files[0].place;
-  return {found->place.file,
-          found->place.line + static_cast<int>(std::clamp<size_t>(line, 1, limits::shader_bytes)) - 1};
+  line -= std::ranges::lower_bound(found->added_lines, line) - found->added_lines.begin();
+  return {found->place.file, found->place.line + static_cast<int>(std::max(std::min(line, found->lines), 1U)) - 1};
 }
 
 Sources gather_sources(const ShaderSource& source, Resolver& resolver) { return Gatherer(resolver).gather(source); }
@@ -238,6 +255,17 @@ std::vector<std::string_view> likely_entries(const Sources& sources) {
     }
   }
   return names;
+}
+
+Place first_mention(const Sources& sources, std::string_view function) {
+  for (const SourceFile& file : sources.files) {
+    for (std::string_view rest = file.code; !rest.empty();) {
+      if (take_token(rest) != function) continue;
+      if (std::string_view ahead = rest; take_token(ahead) == "(")
+        return {file.place.file, file.place.line + static_cast<int>(std::count(file.code.data(), rest.data(), '\n'))};
+    }
+  }
+  return sources.files[0].place;
 }
 
 bool is_identifier(std::string_view text) {

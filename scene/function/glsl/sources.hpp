@@ -4,8 +4,8 @@
 
 #include "scene/function/glsl.hpp"
 
-#include <exception>
 #include <map>
+#include <optional>
 
 namespace isomarch::glsl {
 
@@ -14,10 +14,13 @@ struct SourceFile {
   Place place;
   /// For the compiler. Each `#include` names the index of a file.
   std::string text{};
-  /// Without comments.
+  /// Without comments, line for line.
   std::string code{};
   /// Why it cannot be included. That matters only if the preprocessor gets to it.
-  std::exception_ptr failure{};
+  std::optional<SceneError> failure{};
+  /// The lines of `text` that the file does not have, in rising order, and how many it has.
+  std::vector<std::uint32_t> added_lines{};
+  std::uint32_t lines = 0;
 };
 
 struct Sources {
@@ -36,6 +39,9 @@ Sources gather_sources(const ShaderSource& source, Resolver& resolver);
 
 /// The functions that seem to take one `vec3` and to return a float or a vector.
 std::vector<std::string_view> likely_entries(const Sources& sources);
+
+/// The first line that has this name before a bracket.
+Place first_mention(const Sources& sources, std::string_view function);
 
 bool is_identifier(std::string_view text);
 

@@ -10,7 +10,7 @@ namespace isomarch::glsl {
 namespace {
 
 /// A step is an instruction, a scalar that is moved or a term that is made. These take under a second.
-constexpr size_t most_steps = 8'000'000;
+constexpr size_t most_steps = 12'000'000;
 /// Those that the results turn out not to need included.
 constexpr size_t most_terms = 8 * limits::shader_terms;
 
@@ -85,10 +85,13 @@ void Translator::declare_uniform(const std::string& name, const Type& type, size
     throw SceneError(place(), fmt::format("with {}, the uniforms pass the limit of {} numbers", quote(name),
                                           limits::shader_uniforms));
   }
-  Shader::Uniform uniform{name, slots_, {}};
+  Shader::Uniform uniform{name.substr(name.starts_with(keyword_prefix) ? keyword_prefix.size() : 0), slots_, {}};
   for (size_t i = 0; const Type* scalar : scalars_of(type)) {
     uniform.initial.push_back(i < initial.size() ? to_real(builder_.constant_of(initial[i]).value_or(0), *scalar) : 0);
-    memory.set(cell + i++, from_real(builder_.uniform(slots_++), *scalar)[0]);
+    ir::Id number = builder_.uniform(slots_++);
+    // Shaders start loops at min(iFrame, 0) to keep them from being unrolled, which is better decided here.
+    if (name == "iFrame") number = builder_.make(ir::Op::Max, number, builder_.real(0));
+    memory.set(cell + i++, from_real(number, *scalar)[0]);
   }
   shader_.uniforms.push_back(std::move(uniform));
 }

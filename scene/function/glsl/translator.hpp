@@ -159,6 +159,7 @@ class Translator {
   Flow run_round(Loop& loop, Memory memory);
   std::optional<Flow> unroll(Loop& loop, Memory memory);
   Flow roll(Loop& loop, const Memory& memory);
+  Flow never_ending(const Loop& loop, Memory memory);
   bool note_changes(Loop& loop, const Memory& before, const Memory& after);
   bool counts_rounds(ir::Id again, const std::vector<ir::Loop::Variable>& variables) const;
   void take_out(std::uint32_t loop, ir::Id first_term, const Terms& repeated, const Memory& before, Flow& exits);
