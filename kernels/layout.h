@@ -36,7 +36,9 @@ enum {
   KIND_SWAP,         // Exchanges the accumulator with the stacked one. A CLOSE follows.
   KIND_PAINT,        // Closes a region, which changes only the material.
   KIND_DISPLACE,     // Adds to the accumulator. Its parameters are those of `make_call`.
-  KIND_FORMULA,      // A shape, with the same parameters.
+  KIND_MORPH,        // Closes a group, and mixes it with the stacked one. Its own parameters call the amount.
+  KIND_SOLID,        // A shape: a function that is solid where negative. Its parameters are those of `make_call`.
+  KIND_ESTIMATE,     // Likewise for a fractal's estimate of its distance.
   KIND_FIRST_SHAPE,  // The files of kernels/shapes follow, in the order of their names, and then again in doubles.
   KIND_BITS = 6,
 };
@@ -66,45 +68,21 @@ enum {
   WARP_BEND,
   WARP_TILE,
   WARP_REVOLVE,
+  WARP_DEFORM,
 };
 
 /// The further rows of a tile's parameters: its period, 0 for none; the children's box; and the middle of a period.
 enum { TILE_PERIOD = 1, TILE_LOW, TILE_HIGH, TILE_MIDDLE };
 
-/// An expression is a formula or a graph of noises in postfix order, one row an operation: (EXPR_*, parameters).
-enum {
-  EXPR_END,
-  // These push a value. Noises have (…, frequency, seed, octaves) and a second row (lacunarity, gain or
-  // persistence, offset, influence). The influence is the most that the whole expression changes when this noise
-  // changes by 1, times the number of its noises.
-  EXPR_CONSTANT,
-  EXPR_COORDINATE,
-  EXPR_PERLIN,
-  EXPR_RIDGED,
-  EXPR_VORONOI,
-  // These change the top one.
-  EXPR_NEGATE,
-  EXPR_ABS,
-  EXPR_SQUARE,
-  EXPR_POWER,  // (…, a positive exponent)
-  EXPR_RECIPROCAL,
-  EXPR_SQRT,
-  EXPR_EXP,
-  EXPR_LOG,
-  EXPR_SIN,  // (…, phase)
-  EXPR_UNWARP,
-  // These join the top two; those with an order swap them first where their parameter is 1.
-  EXPR_ADD,
-  EXPR_MULTIPLY,
-  EXPR_MIN,
-  EXPR_MAX,
-  EXPR_ATAN2,
-  // These take the top three.
-  EXPR_SELECT,  // (…, lower, upper, falloff)
-  EXPR_WARP,    // (…, amount): moves the point until EXPR_UNWARP.
-};
+enum { WARP_DEPTH = 6 };
 
-enum { WARP_DEPTH = 6, EXPRESSION_STACK = 16, EXPRESSION_WARPS = 4 };
+/// A *function* is a formula, a shader or a graph of noises with its numbers, which any number of words may call. Its
+/// code is a *routine*, which is generated from the IR of scene/function. Its rows are:
+enum {
+  FUNCTION_HEAD,        // See `make_function_head`.
+  FUNCTION_BOX,         // Half the size of the box that it is cut to, and the row of the function of its trap, or 0.
+  FUNCTION_PARAMETERS,  // What the routine reads. A graph's start with those of its noises.
+};
 
 // The extremes of one octave of gradient noise, found numerically over every choice of gradients.
 #define PERLIN_AMPLITUDE 1.037f
@@ -146,34 +124,56 @@ FUNCTION float record_reach(GLOBAL const float4* record) { return record[ROW_LOW
 FUNCTION uint record_material(GLOBAL const float4* record) { return float_as_row(record[ROW_HIGH].w); }
 FUNCTION float record_rounding(GLOBAL const float4* record) { return record[ROW_CENTRE].w; }
 
-/// The parameters of a FORMULA or a DISPLACE, which *calls* an expression: it scales the point, and then the result.
-/// Only a DISPLACE knows its amplitude, the largest result.
-FUNCTION float4 make_call(uint expression, float point_scale, float result_scale, float amplitude) {
-  return vec4(row_as_float(expression), point_scale, result_scale, amplitude);
+/// The parameters of a word that *calls* a function: it scales the point, and then the result. A DISPLACE knows its
+/// amplitude, the largest result. A shape that is evaluated in doubles has the rows of DOUBLES_* after this one.
+FUNCTION float4 make_call(uint function, float point_scale, float result_scale, float amplitude) {
+  return vec4(row_as_float(function), point_scale, result_scale, amplitude);
 }
-FUNCTION uint call_expression(float4 call) { return float_as_row(call.x); }
+FUNCTION float4 make_wide_call(uint function, float scale) { return make_call(function, 0.0f, scale, 0.0f); }
+FUNCTION uint call_function(float4 call) { return float_as_row(call.x); }
 FUNCTION float call_point_scale(float4 call) { return call.y; }
 FUNCTION float call_result_scale(float4 call) { return call.z; }
 FUNCTION float call_amplitude(float4 call) { return call.w; }
+FUNCTION bool call_is_wide(float4 call) { return call_point_scale(call) == 0.0f; }
+
+/// `routine` counts those of the scene. `survey` is the row of the function's survey, which the device makes. An
+/// estimate has none, but a steepness.
+FUNCTION float4 make_function_head(uint routine, uint survey, float steepness) {
+  return vec4(row_as_float(routine), row_as_float(survey), steepness, 0.0f);
+}
+FUNCTION uint function_routine(GLOBAL const float4* function) { return float_as_row(function[FUNCTION_HEAD].x); }
+FUNCTION uint function_survey(GLOBAL const float4* function) { return float_as_row(function[FUNCTION_HEAD].y); }
+FUNCTION float function_steepness(GLOBAL const float4* function) { return function[FUNCTION_HEAD].z; }
+FUNCTION float3 function_half_size(GLOBAL const float4* function) { return xyz(function[FUNCTION_BOX]); }
+FUNCTION uint function_trap(GLOBAL const float4* function) { return float_as_row(function[FUNCTION_BOX].w); }
 
 /// The first row of a warp's parameters. A twist's rate is in radians for each unit of y, and a bend's shift is added
 /// to x for this turn of the circle.
 FUNCTION float4 make_twist(float rate) { return vec4((float)WARP_TWIST, rate, 0.0f, 0.0f); }
 FUNCTION float4 make_bend(float radius, float shift) { return vec4((float)WARP_BEND, radius, shift, 0.0f); }
+FUNCTION float4 make_deform(uint function, float scale) {
+  return vec4((float)WARP_DEFORM, row_as_float(function), scale, 0.0f);
+}
 FUNCTION int warp_type(float4 warp) { return (int)warp.x; }
 FUNCTION float twist_rate(float4 warp) { return warp.y; }
 FUNCTION float bend_radius(float4 warp) { return warp.y; }
 FUNCTION float bend_shift(float4 warp) { return warp.z; }
+FUNCTION uint deform_function(float4 warp) { return float_as_row(warp.y); }
+FUNCTION float deform_scale(float4 warp) { return warp.z; }
 
-/// The row of an operation in an expression. All but noises and EXPR_SELECT have one parameter at most.
-FUNCTION int operation_code(float4 row) { return (int)row.x; }
-FUNCTION float operation_parameter(float4 row) { return row.y; }
-FUNCTION float select_lower(float4 row) { return row.y; }
-FUNCTION float select_upper(float4 row) { return row.z; }
-FUNCTION float select_falloff(float4 row) { return row.w; }
-FUNCTION float noise_frequency(float4 row) { return row.y; }
-FUNCTION uint noise_seed(float4 row) { return (uint)row.z; }
-FUNCTION int noise_octaves(float4 row) { return (int)row.w; }
+/// The first row of a noise. Perlin and ridged noise have a second: (lacunarity, gain or persistence, offset,
+/// influence). The influence is the most that the whole graph changes when this noise changes by 1, times the number of
+/// its noises.
+FUNCTION float noise_frequency(float4 row) { return row.x; }
+FUNCTION uint noise_seed(float4 row) { return (uint)row.y; }
+FUNCTION int noise_octaves(float4 row) { return (int)row.z; }
+
+/// The row of a shader among noises, with the bounds that the host has measured.
+FUNCTION float4 make_noise_call(uint function, float steepness, float amplitude, bool jumps) {
+  return make_call(function, steepness, jumps ? 1.0f : 0.0f, amplitude);
+}
+FUNCTION float noise_call_steepness(float4 call) { return call.y; }
+FUNCTION bool noise_call_jumps(float4 call) { return call.z != 0.0f; }
 
 /// A seam's k for each unit of the numbers that its operands are computed from. Where faces coincide, it lifts the
 /// value to k/4: several times their rounding error.

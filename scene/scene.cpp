@@ -25,7 +25,8 @@ std::shared_ptr<Scene> make_scene(Source source) {
   scene->source = std::move(source);
   if (!scene->source.resolver) scene->source.resolver = std::make_shared<Resolver>("");
   const Table& document = *scene->source.document;
-  scene->geometry = encode_geometry(document);
+  scene->geometry = encode_geometry(document, {}, scene->inputs());
+  scene->source.uses_time |= scene->geometry.reads_time;
   scene->framing = scene->geometry.bounds;
   scene->lighting = read_lighting(document, *scene->source.resolver);
   scene->settings = read_settings(section(document, Family::Render));
@@ -45,7 +46,7 @@ ScenePtr load_scene(const std::filesystem::path& path, const ReadOptions& option
     ReadOptions at_start = options;
     at_start.time = 0;
     at_start.resolver = scene->source.resolver;
-    scene->framing = encode_geometry(*read_source(path, at_start).document).bounds;
+    scene->framing = encode_geometry(*read_source(path, at_start).document, {}, {at_start.resolver, 0}).bounds;
   }
   return scene;
 }

@@ -49,6 +49,8 @@ struct Scene {
   Box framing;
 
   Camera camera(double aspect) const;
+  /// For encoding it again.
+  Inputs inputs() const { return {source.resolver, source.time}; }
 };
 
 using ScenePtr = std::shared_ptr<const Scene>;

@@ -4,6 +4,7 @@
 
 #include "node_files.inc"
 #include "scene/encode/shape_writer.hpp"
+#include "scene/function/shader_keys.hpp"
 
 namespace isomarch {
 
@@ -69,6 +70,7 @@ std::vector<Type> noise_types() {
         octaves,
         seed()}},
       {"voronoi", "The distance to the nearest of scattered seeds, from 0 to about 1.", {frequency, seed()}},
+      {"shader", "A number at each point, from a function in GLSL.", shader_keys("map"), check_shader},
       {"add", "The sum.", {children(operand, 1)}},
       {"multiply", "The product.", {children(operand, 1)}},
       {"min", "The least.", {children(operand, 1)}},

@@ -1,8 +1,5 @@
 #include "app/field/cells.hpp"
 
-#include "app/device/pacer.hpp"
-#include "app/device/stride.hpp"
-#include "app/system/clock.hpp"
 #include "kernels/layout.h"
 
 #include <cmath>
@@ -12,7 +9,7 @@ namespace isomarch {
 
 using namespace device;
 
-static_assert(sizeof(Grid) == 48 && offsetof(Grid, size_x) == 16 && offsetof(Grid, margin) == 40);
+static_assert(sizeof(Grid) == 64 && offsetof(Grid, size_x) == 16 && offsetof(Grid, margin) == 40);
 static_assert(sizeof(Level) == 32 && offsetof(Level, root) == 24);
 static_assert(sizeof(Node) == 32 && offsetof(Node, slot) == 24);
 
@@ -23,7 +20,6 @@ constexpr size_t word_bytes = sizeof(uint2);
 constexpr uint bin_batch = 256;
 constexpr uint mask_capacity = 512;
 
-size_t cell_count(const Grid& grid) { return size_t{grid.size_x} * grid.size_y * grid.size_z; }
 size_t cube_count(const Level& level) { return size_t{level.size_x} * level.size_y * level.size_z; }
 
 /// A grid of no cells, so that all space is its `outer` cell.
@@ -57,7 +53,18 @@ Grid shape_grid(const Tape& tape) {
   const Vec3 corner = box.centre() - counts() * side / 2.0;
   const glm::uvec3 size(counts());
   const double margin = 0x1p-19 * largest(counts()) + 0x1p-20 * magnitude / side;
-  return {make_cube(corner, static_cast<float>(side)), size.x, size.y, size.z, 0, 0, 0, static_cast<float>(margin), 0};
+  return {make_cube(corner, static_cast<float>(side)),
+          size.x,
+          size.y,
+          size.z,
+          0,
+          0,
+          0,
+          static_cast<float>(margin),
+          0,
+          0,
+          0,
+          {}};
 }
 
 double Cells::Plan::words_in(const Level& level) const {
@@ -101,11 +108,7 @@ Cells::Plan Cells::plan(const Tape& tape, double band, unsigned& pool_words) con
 }
 
 void Cells::load_kernels(const Features& features, Programs& programs) {
-  Features needed = features;
-  needed.patterns = needed.surroundings = false;
-  const cl::Program program = programs.get(
-      {scene_prelude(needed) + include("cells/bin.cl") + include("cells/prune.cl") + include("cells/skips.cl"),
-       registers_for(needed)});
+  const cl::Program program = programs.get(cells_recipe(features));
   if (program() == program_()) return;
   count_words_ = cl::Kernel(program, "count_words");
   allot_tapes_ = cl::Kernel(program, "allot_tapes");
@@ -116,13 +119,17 @@ void Cells::load_kernels(const Features& features, Programs& programs) {
 }
 
 void Cells::build(const Geometry& geometry, Programs& programs) {
-  records_.upload(device_, geometry.records);
+  launcher_.begin_build();
+  surveys_.upload(geometry, programs, launcher_, records_);
+  launcher_.count_time();
   unsigned fixed_words = FIRST_POOL_WORD;
   const double band = geometry.viewpoint.band;
   std::vector<Plan> plans;
   for (size_t level = 0; level <= geometry.within_glass.size(); ++level) {
     const Tape* tape = level == 0 ? &geometry.tape : &geometry.within_glass[level - 1];
-    plans.push_back(plan(*tape, band, fixed_words));
+    Grid& first = plans.emplace_back(plan(*tape, band, fixed_words)).grid;
+    first.apart = fixed_words;
+    first.apart_end = fixed_words += tape->apart.size();
     // Without surroundings of its own, or without pruning, what lies outside the grid is one tape.
     const Plan outside{.grid = no_grid(plans.back().grid.outer)};
     plans.push_back(tape->surroundings.empty() || !options_.prune ? outside
@@ -145,8 +152,6 @@ void Cells::build(const Geometry& geometry, Programs& programs) {
   const size_t guess = 2 * cells + std::max(16 * geometry.tape.words.size(), static_cast<size_t>(2 * binned_words));
   size_t words = cells == 0 ? 0 : std::max(tape_words_ + tape_words_ / 8, guess);
   size_t nodes = std::max(node_count_ + node_count_ / 8, cells / 16);
-  build_milliseconds_ = 0;
-  paced_steps_ = 0;
   for (;;) {
     pool_.reserve(device_, (fixed_words + std::min(words, most_words)) * word_bytes);
     nodes_.reserve(device_, std::min(nodes, most_nodes) * sizeof(Node));
@@ -175,6 +180,7 @@ Allotment Cells::fill(const std::vector<Plan>& plans, Allotment allotment) {
   for (const Plan& plan : plans) {
     if (plan.tape == nullptr) continue;
     write(plan.root.start, plan.tape->words);
+    write(plan.grid.apart, plan.tape->apart);
     write(plan.outer, plan.tape->outer);
     if (plan.levels.empty()) continue;
     size_t scratch_bytes = cell_count(plan.grid) * sizeof(cl_ulong);
@@ -184,7 +190,6 @@ Allotment Cells::fill(const std::vector<Plan>& plans, Allotment allotment) {
     }
     for (DeviceBuffer& scratch : scratch_) scratch.reserve(device_, scratch_bytes);
 
-    first_event_ = {};
     double words = plan.words_in(plan.levels[0]);
     double room = 1.0 * allotment.word_capacity - allotment.words;
     for (size_t i = 1; i < plan.levels.size(); ++i) {
@@ -193,7 +198,7 @@ Allotment Cells::fill(const std::vector<Plan>& plans, Allotment allotment) {
       words = room > 0 ? plan.words_in(plan.levels[i]) : words * +CHILDREN;  // Else each has its parent's tape.
     }
     prune(plan, -1, cube_count(plan.levels.back()), words);
-    find_skips(plan.grid);
+    find_skips(device_, launcher_, find_skips_, pool_.get(), plan.grid, scratch_);
     // Each round splits the nodes that the last one queued.
     for (Allotment before = allotment;; before = allotment) {
       device_.queue.enqueueReadBuffer(allotment_.get(), CL_TRUE, 0, sizeof allotment, &allotment);
@@ -203,7 +208,7 @@ Allotment Cells::fill(const std::vector<Plan>& plans, Allotment allotment) {
       if (!is_worth_splitting(words, *plan.tape)) break;
       prune(plan, static_cast<int>(before.nodes), queued - before.nodes, words);
     }
-    build_milliseconds_ += milliseconds_between(first_event_, last_event_);
+    launcher_.count_time();
   }
   return allotment;
 }
@@ -212,60 +217,25 @@ void Cells::bin(const Grid& grid, const Level& parents, const Level& children, d
   const cl::Buffer& counts = scratch_[0].get();
   const cl::LocalSpaceArg scratch = cl::Local(bin_batch * sizeof(uint));
   bind_arguments(allot_tapes_, pool_.get(), parents, children, counts, allotment_.get());
-  run_paced(ArgumentCursor(count_words_).add(records_.get(), pool_.get(), grid, parents, counts, scratch, bin_batch),
-            cube_count(parents) * parents.slices, words);
-  run(allot_tapes_, cube_count(parents) * CHILDREN);
-  run_paced(ArgumentCursor(scatter_words_)
-                .add(records_.get(), pool_.get(), grid, parents, children, counts, scratch, bin_batch),
-            cube_count(parents) * parents.slices, words);
+  launcher_.run_paced(
+      ArgumentCursor(count_words_).add(records_.get(), pool_.get(), grid, parents, counts, scratch, bin_batch),
+      cube_count(parents) * parents.slices, words);
+  launcher_.run(allot_tapes_, cube_count(parents) * CHILDREN);
+  launcher_.run_paced(ArgumentCursor(scatter_words_)
+                          .add(records_.get(), pool_.get(), grid, parents, children, counts, scratch, bin_batch),
+                      cube_count(parents) * parents.slices, words);
 }
 
 void Cells::prune(const Plan& plan, int first_node, size_t count, double words) {
   const cl::LocalSpaceArg scratch = cl::Local((2 + mask_capacity / 32 * CHILDREN) * sizeof(uint));
-  run_paced(ArgumentCursor(prune_).add(records_.get(), pool_.get(), plan.grid, plan.levels.back(), first_node,
-                                       allotment_.get(), nodes_.get(), scratch, mask_capacity),
-            count, words);
-}
-
-void Cells::find_skips(const Grid& grid) {
-  for (int axis = 0; axis < 3; ++axis) {
-    bind_arguments(find_skips_, pool_.get(), grid, axis, scratch_.at((axis + 1) % 2).get(),
-                   scratch_.at(axis % 2).get());
-    run(find_skips_, cell_count(grid));
-  }
-}
-
-void Cells::run(const cl::Kernel& kernel, size_t items) {
-  last_event_ = device_.run(kernel, items, CHILDREN);
-  if (first_event_() == nullptr) first_event_ = last_event_;
-}
-
-void Cells::run_paced(ArgumentCursor arguments, size_t groups, double words) {
-  // For each compute unit: what it reads in a few milliseconds, and the groups that keep it busy.
-  const DeviceInfo& info = device_.info;
-  const double least_words = (info.gpu ? 32768.0 : 4096.0) * info.compute_units;
-  const size_t least_groups = size_t{info.gpu ? 16U : 2U} * info.compute_units;
-  const size_t least =
-      std::max(least_groups, static_cast<size_t>(static_cast<double>(groups) * least_words / (words + 1)));
-  if (least >= groups) {
-    return run(arguments.finish(Share{0, 1, static_cast<uint>(groups)}), groups * CHILDREN);
-  }
-
-  ++paced_steps_;
-  Pacer pacer(least);
-  for (Share share{0, static_cast<uint>(golden_stride(groups)), static_cast<uint>(groups)}; share.first < groups;) {
-    const size_t count = std::min(pacer.allowance(groups), groups - share.first);
-    const Clock::time_point start = Clock::now();
-    run(arguments.finish(share), count * CHILDREN);
-    pacer.record(count, seconds_taken(milliseconds_between(last_event_, last_event_), start), false);
-    share.first += count;
-    if (watcher_ && !watcher_(paced_steps_, 1.0 * share.first / share.groups)) throw BuildAbandoned();
-  }
+  launcher_.run_paced(ArgumentCursor(prune_).add(records_.get(), pool_.get(), plan.grid, plan.levels.back(), first_node,
+                                                 allotment_.get(), nodes_.get(), scratch, mask_capacity),
+                      count, words);
 }
 
 size_t Cells::bytes() const {
-  return records_.bytes() + pool_.bytes() + grids_.bytes() + allotment_.bytes() + nodes_.bytes() + scratch_[0].bytes() +
-         scratch_[1].bytes();
+  return surveys_.bytes() + records_.bytes() + pool_.bytes() + grids_.bytes() + allotment_.bytes() + nodes_.bytes() +
+         scratch_[0].bytes() + scratch_[1].bytes();
 }
 
 }  // namespace isomarch

@@ -42,11 +42,12 @@ glm::vec3 device_point(const Vec3& point, const Vec3& anchor) {
 
 }  // namespace
 
-Geometry encode_for_points(const Table& document, const DeviceInfo& device, double band, Box region) {
+Geometry encode_for_points(const Table& document, const DeviceInfo& device, double band, Box region,
+                           const Inputs& inputs) {
   check_band(band);
   if (!region.empty() && !region.finite()) throw std::invalid_argument("the region of a query for points is endless");
-  if (region.empty()) region = encode_geometry(document, viewpoint_on({}, device, 0)).bounds;
-  return encode_geometry(document, viewpoint_on(region, device, band));
+  if (region.empty()) region = encode_geometry(document, viewpoint_on({}, device, 0), inputs).bounds;
+  return encode_geometry(document, viewpoint_on(region, device, band), inputs);
 }
 
 PointQuery::PointQuery(Device device, Programs& programs, Geometry geometry, CellOptions options)

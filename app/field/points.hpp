@@ -23,7 +23,8 @@ struct PointSample {
 
 /// Encodes a document so that its values are right up to `band` from zero, and most precise within `region`: by default
 /// its bounded objects, wherever its camera looks. The wider the band, the less can be pruned.
-Geometry encode_for_points(const Table& document, const DeviceInfo& device, double band, Box region = {});
+Geometry encode_for_points(const Table& document, const DeviceInfo& device, double band, Box region = {},
+                           const Inputs& inputs = {});
 
 class PointQuery {
  public:

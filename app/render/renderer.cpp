@@ -42,7 +42,7 @@ void Renderer::stage(const Camera& camera) {
   const Geometry& geometry = scene_->geometry;
   if (!serves(geometry.viewpoint.camera, camera) || (geometry.uses_doubles && !viewpoint.doubles)) {
     auto copy = std::make_shared<Scene>(*scene_);
-    copy->geometry = encode_geometry(*copy->source.document, viewpoint);
+    copy->geometry = encode_geometry(*copy->source.document, viewpoint, copy->inputs());
     scene_ = std::move(copy);
     staged_ = false;
   }
@@ -51,6 +51,7 @@ void Renderer::stage(const Camera& camera) {
   lamps_.upload(*scene_);
   staged_ = true;
   warn(scene_->geometry.warning);
+  warn(cells_.hint());
 }
 
 void Renderer::warn(const std::string& warning) const {

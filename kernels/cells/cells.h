@@ -44,6 +44,9 @@ typedef struct {
   /// How far, in cells, rounding may put a ray outside the cell that it is thought to be in.
   float margin;
   float band;
+  /// The offsets of the words that stand apart, each a tape of its own: see field/apart.cl.
+  uint apart, apart_end;
+  uint padding[2];
 } Grid;
 
 /// A stretch of the pool that holds a tape.

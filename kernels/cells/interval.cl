@@ -73,6 +73,12 @@ FUNCTION Interval smooth_min_interval(Interval a, Interval b, float k, uint flag
               smooth_min(high_end(a), high_end(b), k, is_chamfer(flags)));
 }
 
+FUNCTION Interval morph_intervals(Interval a, Interval b, Interval amount) {
+  const Interval least = a * (1.0f - low_end(amount)) + b * low_end(amount);
+  const Interval most = a * (1.0f - high_end(amount)) + b * high_end(amount);
+  return vec2(min(low_end(least), low_end(most)), max(high_end(least), high_end(most)));
+}
+
 /// The shape of a union that comes nearest, and the least value of the union without it. Reach allows for many joints
 /// in a row, but where the others stay beyond k, that one shape is all that matters.
 typedef struct {
@@ -175,7 +181,7 @@ FUNCTION Verdict judge_words(Records records, Tape tape, uint length, Cube cube,
     const uint kind = word_kind(word);
     const uint flags = word_flags(word);
     const float k = joint_width(word, fabs(cube.centre) + cube.half_side);
-    only_unions &= !(flags & (WORD_CUT | WORD_WARP | WORD_REGION)) && !is_displace(kind);
+    only_unions &= !(flags & (WORD_CUT | WORD_WARP | WORD_REGION)) && !is_displace(kind) && !is_morph(kind);
     widest_joint = max(widest_joint, k);
     if (is_restart(kind)) {
       chain.start = index + 1;  // It stays for as long as its part does, whatever becomes of the cutter's words.
@@ -194,7 +200,7 @@ FUNCTION Verdict judge_words(Records records, Tape tape, uint length, Cube cube,
       stack[depth++] = chain;
       chain = empty_chain(index + 1);
       if (is_warp(flags)) {
-        const Warped warped = enter_warp(record, flags, ball, radius);
+        const Warped warped = enter_warp(records, record, flags, ball, radius, 0.0f);
         if (warped.valid < radius && lost_at < 0) lost_at = warps;
         unwarped[warps++] = ball;
         ball = warped.segment;
@@ -204,16 +210,26 @@ FUNCTION Verdict judge_words(Records records, Tape tape, uint length, Cube cube,
     Interval operand = UNKNOWN;
     uint first = index;
     Nearest nearest = chain.nearest;
-    if (kind == KIND_CLOSE || is_paint(kind)) {
+    if (closes_group(kind)) {
       operand = chain.value;
       first = chain.start - 1;
       chain = stack[--depth];
       if (is_warp(flags)) ball = unwarped[--warps];
       if (lost_at == warps) lost_at = -1;
+      if (is_morph(kind)) {
+        const Interval amount =
+            lost_at >= 0 ? vec2(0.0f, 1.0f)
+                         : jet_range(morph_amount(records, record, local_segment(record, flags, ball), radius), radius);
+        chain.value = morph_intervals(chain.value, operand, clamp(amount, 0.0f, 1.0f));
+        continue;
+      }
+    } else if (lost_at < 0 && (is_solid(kind) || is_estimate(kind))) {
+      operand = function_interval(records, record, kind, flags, ball, radius,
+                                  warps > 0 ? radius * ball.slack : cube.half_side);
     } else if (is_displace(kind) && low_end(chain.value) == FAR) {
       mask_drop(mask, index, index + 1);
       continue;
-    } else if (lost_at < 0 && (is_formula(kind) || is_displace(kind))) {
+    } else if (lost_at < 0 && is_displace(kind)) {
       const RoughJet rough =
           evaluate_word(records, record, local_segment(record, flags, ball), radius, NOISE_TOLERANCE * radius);
       operand = clamp(jet_range(rough_jet(rough), radius) + vec2(-rough_error(rough), rough_error(rough)),

@@ -19,7 +19,7 @@ FUNCTION uint count_kept(Verdict verdict, Mask mask) {
 /// brackets, which carry its box. A cutter's carry its reach too: see `is_distant_cutter`.
 FUNCTION bool is_needless_group(Records records, uint2 open, uint2 shape, uint2 close) {
   return word_kind(close) == KIND_CLOSE && !(word_flags(close) & (WORD_WARP | WORD_INTERSECT)) &&
-         word_kind(open) == KIND_OPEN && word_kind(shape) >= KIND_FORMULA &&
+         word_kind(open) == KIND_OPEN && word_kind(shape) >= KIND_SOLID &&
          (!(word_flags(close) & WORD_CUT) ||
           record_reach(word_record(records, shape)) == record_reach(word_record(records, close)));
 }

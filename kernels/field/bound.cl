@@ -5,32 +5,9 @@
 // either of them. So one pass over the tape gives a line that is exact at the start. Stepping to its root never
 // overshoots, hits a plane in one step, converges like Newton's method, and usually clears a whole cell at once.
 
-#include "kernels/field/expression.cl"
-
-typedef GLOBAL const uint2* Tape;
-
-/// A line, by its values at the start and the end of the stretch.
-typedef float2 Line;
-
-FUNCTION float line_start(Line line) { return line.x; }
-FUNCTION float line_end(Line line) { return line.y; }
-FUNCTION float line_rise(Line line) { return line_end(line) - line_start(line); }
-
-typedef struct {
-  Line line;
-  /// It holds for this distance only, where that is less than the stretch.
-  float valid;
-  /// How far the start may lie below the field, because octaves of noise were left out.
-  float error;
-  /// Two faces may coincide here, so the field may touch zero without crossing it.
-  bool contested;
-  /// A shorter stretch would give a much better line.
-  bool curved;
-  /// It holds a fractal, whose field only comes near zero.
-  bool fractal;
-  /// It holds a formula, whose small values need not mean that a surface is near.
-  bool formula;
-} Bound;
+#include "kernels/field/function_line.cl"
+#include "kernels/field/noise_word.cl"
+#include "kernels/field/warp.cl"
 
 /// WORD_NEGATED and WORD_MAX are reversed for a ray inside a solid, which marches the negated field.
 enum { FROM_OUTSIDE = 0, FROM_INSIDE = WORD_NEGATED | WORD_MAX };
@@ -38,6 +15,8 @@ enum { FROM_OUTSIDE = 0, FROM_INSIDE = WORD_NEGATED | WORD_MAX };
 /// Most words have none of these: an upright convex shape in a union. They, and such shapes that cut smoothly, get
 /// a copy of the code with no tests in it.
 enum { UNCOMMON_FLAGS = WORD_IRREGULAR | WORD_MATRIX | WORD_MAX | WORD_NEGATED | WORD_CHAMFER | WORD_REGION };
+
+#define FUNCTION_KINDS (1ul << KIND_SOLID | 1ul << KIND_ESTIMATE)
 
 FUNCTION float empty_value(uint flags) { return (flags & WORD_NEGATED) ? -FAR : FAR; }
 
@@ -83,29 +62,35 @@ FUNCTION Line join_lines(Line a, Line b, uint flags, float k) {
   return winner + depth + vec2(0.0f, joint_share(overlap, chamfer) * (line_rise(loser) - line_rise(winner)));
 }
 
+/// The share changes by little along the stretch, and takes the line down by no more than that share of their gap.
+FUNCTION Line morph_lines(Line a, Line b, Jet amount, float length) {
+  const Line gap = fabs(b - a);
+  const float drift = min(jet_deviation(amount, length), 1.0f) * max(line_start(gap), line_end(gap));
+  return a * (1.0f - jet_value(amount)) + b * jet_value(amount) - vec2(0.0f, drift);
+}
+
 /// Returns the word that closes the group which `tape` is in.
 FUNCTION Tape skip_group(Tape tape) {
   for (int depth = 0;; ++tape) {
     const uint kind = word_kind(*tape);
     if (kind == KIND_OPEN) ++depth;
-    if ((kind == KIND_CLOSE || kind == KIND_PAINT) && depth-- == 0) return tape;
+    if (closes_group(kind) && depth-- == 0) return tape;
   }
 }
 
-/// How far a ray runs before it meets a record's box. Far from their boxes, warps and formulas are too steep to march.
+/// How far a ray runs before it meets a record's box. Far from their boxes, warps and functions are too steep to march.
 FUNCTION float distance_to_box(Records record, Segment ray) {
-  const float3 inverse = 1.0f / copysign(max(fabs(ray.direction), 1e-12f), ray.direction);
-  const float3 to_low = (record_low(record) - ray.start) * inverse;
-  const float3 to_high = (record_high(record) - ray.start) * inverse;
-  const float enter = max(max3(min(to_low, to_high)), 0.0f);
-  return enter <= min3(max(to_low, to_high)) ? enter : FAR;
+  const Interval within = cross_box(record_low(record), record_high(record), ray.start, ray.direction);
+  const float enter = max(low_end(within), 0.0f);
+  return enter <= high_end(within) ? enter : FAR;
 }
 
 /// `resolution` is the size below which the ray cares for no detail; `tolerance` is the error that it allows in noise.
+/// `kinds` is a constant, with a bit for each that the tape may hold.
 FUNCTION Bound bound_field(Records records, Tape tape, uint side, Segment ray, float length, float resolution,
-                           float tolerance) {
+                           float tolerance, ulong kinds) {
   Segment segment = ray;
-  Bound bound = {(Line)(empty_value(side)), FAR, 0.0f, false, false, false, false};
+  Bound bound = {(Line)(empty_value(side)), FAR, 0.0f, false, false, false, false, false, false, 0.0f, 0.0f};
   Line stack[SCENE_GROUP_DEPTH];
   Segment unwarped[SCENE_WARPS != 0 ? WARP_DEPTH : 1];
   int depth = 0;
@@ -132,15 +117,16 @@ FUNCTION Bound bound_field(Records records, Tape tape, uint side, Segment ray, f
     if (kind >= KIND_FIRST_SHAPE) {
       operand = shape_line(record, kind, flags, segment, length, ALL_FIELDS);
       bound.fractal |= has_field(kind, FIELD_FRACTAL);
-    } else if (is_formula(kind)) {
+    } else if (kind >= KIND_SOLID && (kinds & FUNCTION_KINDS)) {
       const float clear = distance_to_box(record, ray);
       if (clear > resolution) {
         bound.valid = min(bound.valid, clear);
         continue;
       }
-      operand =
-          jet_line(evaluate_word(records, record, local_segment(record, flags, segment), length, 0.0f), flags, length);
-      bound.curved = bound.formula = true;
+      const bool solid = (kinds >> KIND_SOLID & 1) && (kind == KIND_SOLID || !(kinds >> KIND_ESTIMATE & 1));
+      operand = solid ? solid_line(records, record, flags, segment, length, resolution, &bound)
+                      : estimate_line(records, record, flags, segment, length);
+      bound.fractal |= !solid;
     } else if (is_displace(kind)) {
       const float matters_below = record_reach(record) + 2.0f * resolution;
       const float amplitude = call_amplitude(record[ROW_PARAMETERS]);
@@ -153,6 +139,7 @@ FUNCTION Bound bound_field(Records records, Tape tape, uint side, Segment ray, f
       if (fabs(line_start(bound.line)) < matters_below + 2.0f * rough_error(noise))
         bound.error += 2.0f * rough_error(noise);
       bound.curved = true;
+      if (ROUTINES_IN(FOR_EACH_NUMBER) > 0) bound.sampled = true;
       continue;
     } else if (is_restart(kind)) {
       bound.line = (Line)(empty_value(flags));
@@ -167,17 +154,28 @@ FUNCTION Bound bound_field(Records records, Tape tape, uint side, Segment ray, f
       bound.line = (Line)(empty_value(flags));
       if (!is_warp(flags)) continue;
       unwarped[warps++] = segment;
-      const Warped warped = enter_warp(record, flags, segment, length);
-      const float clear = max(warped.clear, distance_to_box(record, ray));
+      const Warped warped = enter_warp(records, record, flags, segment, length, resolution + SLIVER);
+      // Within a morph a value matters however large it is.
+      const bool always_matters = USES_KIND(KIND_MORPH) && record_reach(record) >= FAR;
+      const float clear = max(always_matters ? 0.0f : warped.clear, distance_to_box(record, ray));
       if (clear > resolution) tape = skip_group(tape);
       bound.valid = min(bound.valid, clear > resolution ? clear : warped.valid);
       bound.curved |= clear <= resolution && warped.segment.slack > 0.0f;
+      if (is_deform(record) && clear <= resolution) bound.sampled = true;
+      bound.may_jump |= is_deform(record) && warped.may_jump;
       segment = warped.segment;
       continue;
     } else {
       operand = bound.line;
       bound.line = stack[--depth];
       if (is_warp(flags)) segment = unwarped[--warps];
+      if (is_morph(kind)) {
+        const Jet amount = morph_amount(records, record, local_segment(record, flags, segment), length);
+        bound.line = morph_lines(bound.line, operand, amount, length);
+        bound.curved |= jet_deviation(amount, length) > 0.0f;
+        if (ROUTINES_IN(FOR_EACH_NUMBER) > 0) bound.sampled = true;
+        continue;
+      }
     }
     const float k = joint_width(word, ray.start);
     if ((flags & WORD_SEAM) && (flags & WORD_MAX))

@@ -23,17 +23,17 @@ typedef struct {
   GLOBAL const uchar* skips;
 } GridRay;
 
-FUNCTION GridRay enter_grid(World world, const Ray* ray, Interval range) {
-  __constant Grid* grid = world.grid;
-  const int3 counts = (int3)(grid->size_x, grid->size_y, grid->size_z);
+/// `pool` is what the grid's offsets count from.
+FUNCTION GridRay enter_grid(Tape pool, Grid grid, float3 start, float3 direction, Interval range) {
+  const int3 counts = (int3)(grid.size_x, grid.size_y, grid.size_z);
   const float3 size = convert_float3(counts);
-  const float per_cell = 1.0f / cube_side(grid->first_cell);
-  const int3 mirrored = ray->direction < 0.0f;
-  float3 origin = (ray->origin - cube_corner(grid->first_cell)) * per_cell;
+  const float per_cell = 1.0f / cube_side(grid.first_cell);
+  const int3 mirrored = direction < 0.0f;
+  float3 origin = (start - cube_corner(grid.first_cell)) * per_cell;
   origin = select(origin, size - origin, mirrored);
 
   GridRay in;
-  in.direction = max(fabs(ray->direction), 1e-12f) * per_cell;
+  in.direction = max(fabs(direction), 1e-12f) * per_cell;
   in.inverse = 1.0f / in.direction;
   in.t_enter = max(max3(-origin * in.inverse), low_end(range));
   origin = max(origin + in.direction * in.t_enter, 0.0f);
@@ -49,7 +49,7 @@ FUNCTION GridRay enter_grid(World world, const Ray* ray, Interval range) {
   in.stride = select(stride, -stride, mirrored);
   in.first_cell = last.x + last.y + last.z;
   in.mirrored_child = child_axes.x | child_axes.y | child_axes.z;
-  in.skips = (GLOBAL const uchar*)(world.pool + grid->skips) + (axes.x | axes.y | axes.z) * (stride.z * counts.z);
+  in.skips = (GLOBAL const uchar*)(pool + grid.skips) + (axes.x | axes.y | axes.z) * (stride.z * counts.z);
   return in;
 }
 
@@ -63,8 +63,9 @@ FUNCTION float exit_time(const GridRay* in, float3 far_corner) {
 }
 
 /// Moves `*t` to the next cell of the grid that is not empty, and returns that cell or the part of it that the ray is
-/// in, which may be empty. Sets `*t_exit` to where the ray leaves that.
-FUNCTION uint next_cell(World world, const GridRay* in, float* t, float* t_exit) {
+/// in, which may be empty. Sets `*t_exit` to where the ray leaves that, and scales `*side` from a cell's to that
+/// part's. `cells` is the grid's.
+FUNCTION uint next_cell(Tape pool, uint cells, const GridRay* in, float* t, float* t_exit, float* side) {
   float3 position;
   int3 whole;
   int index;
@@ -80,11 +81,12 @@ FUNCTION uint next_cell(World world, const GridRay* in, float* t, float* t_exit)
     skip = in->skips[index];
     *t_exit = exit_time(in, convert_float3(whole + max(skip, 1)));
   } while ((skip != 0) & (*t_exit < in->length));
-  GLOBAL const uint* slots = (GLOBAL const uint*)world.pool;
-  uint cell = slots[world.grid->cells + index];
+  GLOBAL const uint* slots = (GLOBAL const uint*)pool;
+  uint cell = slots[cells + index];
   for (int per_cell = 4; cell & CELL_BRANCH; per_cell *= 4) {
     whole = convert_int3(position * (float)per_cell);
     const int3 child = whole & 3;
+    *side *= 0.25f;
     cell = slots[cell - CELL_BRANCH + ((child.x | child.y << 2 | child.z << 4) ^ in->mirrored_child)];
     *t_exit = exit_time(in, convert_float3(whole + 1) * as_float(0x7f000000u - as_uint((float)per_cell)));
   }

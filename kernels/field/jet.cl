@@ -3,15 +3,7 @@
 // A *jet* (value, least slope, greatest slope) encloses a function along a segment: at any distance s up to the
 // segment's length it lies within value + s × slope. With length 0 the slopes are the exact derivative.
 
-#include "kernels/portable.h"
-
-/// A least and a greatest value.
-typedef float2 Interval;
-
-FUNCTION float low_end(Interval interval) { return interval.x; }
-FUNCTION float high_end(Interval interval) { return interval.y; }
-/// For a function that falls, and so exchanges the ends.
-FUNCTION Interval reversed(Interval interval) { return interval.yx; }
+#include "kernels/field/segment.cl"
 
 typedef float3 Jet;
 
@@ -33,8 +25,6 @@ FUNCTION float rough_error(RoughJet rough) { return rough.w; }
 
 /// Values and slopes are kept below this, so that their products stay finite.
 #define JET_LIMIT 1e15f
-/// Its exponential is just below that.
-#define LARGEST_EXPONENT 34.0f
 
 FUNCTION Jet jet_constant(float value) { return make_jet(value, 0.0f, 0.0f); }
 FUNCTION Jet jet_negate(Jet a) { return -jet_reversed(a); }
@@ -86,33 +76,6 @@ FUNCTION Jet jet_saturate(Jet a, float length) {
   return jet_max(jet_min(a, jet_constant(1.0f), length), jet_constant(0.0f), length);
 }
 
-/// Of a negative number, 0.
-FUNCTION Jet jet_sqrt(Jet a, float length) {
-  const Interval range = jet_range(a, length);
-  if (high_end(range) <= 0.0f) return jet_constant(0.0f);
-  const Interval chords = 1.0f / (sqrt(max(reversed(range), 0.0f)) + (sqrt(fabs(jet_value(a))) + 1e-10f));
-  return jet_chain(sqrt(max(jet_value(a), 0.0f)),
-                   vec2(low_end(range) < 0.0f ? 0.0f : low_end(chords), high_end(chords)), a);
-}
-
-FUNCTION float2 bounded_power(float2 base, float exponent) {
-  return exp(min(exponent * log(max(base, SLIVER)), LARGEST_EXPONENT));
-}
-
-/// For a positive exponent. A fractional power of a negative number is 0.
-FUNCTION Jet jet_power(Jet a, float exponent, float length) {
-  const bool whole = exponent == floor(exponent);
-  const bool odd = whole && 0.5f * exponent != floor(0.5f * exponent);
-  if (!odd) a = whole ? jet_abs(a, length) : jet_max(a, jet_constant(0.0f), length);
-  const Interval range = jet_range(a, length);
-  const Interval sizes = vec2(max(max(low_end(range), -high_end(range)), 0.0f), max(-low_end(range), high_end(range)));
-  const float lowered = bounded_power((float2)(fabs(jet_value(a))), exponent - 1.0f).lo;
-  const float2 derivatives = exponent * bounded_power(sizes, exponent - 1.0f);
-  // Below 1 the derivative is endless at zero, but no chord is steeper than the one to zero.
-  return jet_chain(jet_value(a) * lowered,
-                   exponent > 1.0f ? derivatives : vec2(high_end(derivatives), min(low_end(derivatives), lowered)), a);
-}
-
 FUNCTION Jet jet_reciprocal(Jet a, float length) {
   const Interval range = jet_range(a, length);
   const float value = copysign(1.0f / max(fabs(jet_value(a)), 1e-15f), jet_value(a));
@@ -120,38 +83,7 @@ FUNCTION Jet jet_reciprocal(Jet a, float length) {
   return jet_chain(value, max(-value / (jet_value(a) > 0.0f ? range : reversed(range)), -JET_LIMIT), a);
 }
 
-FUNCTION Jet jet_exp(Jet a, float length) {
-  const float3 values = exp(min((float3)(jet_value(a), jet_range(a, length)), LARGEST_EXPONENT));
-  const float value = values.x;
-  const float least = values.y;
-  const float greatest = values.z;
-  return jet_chain(value, vec2(least, 0.5f * (value + greatest)), a);
-}
-
-/// Of a number that is not positive, that of a tiny one.
-FUNCTION Jet jet_log(Jet a, float length) {
-  a = jet_max(a, jet_constant(1e-15f), length);
-  return jet_chain(log(jet_value(a)), 1.0f / max(reversed(jet_range(a, length)), 1e-15f), a);
-}
-
 FUNCTION float jet_deviation(Jet a, float length) { return length * max(-jet_least_slope(a), jet_greatest_slope(a)); }
-
-FUNCTION Jet jet_sin(Jet a, float phase, float length) {
-  const float2 turn = cos_sin(jet_value(a) + phase);
-  const Interval chords = cos_of(turn) + vec2(-0.5f, 0.5f) * jet_deviation(a, length);
-  return jet_chain(sin_of(turn), clamp(chords, -1.0f, 1.0f), a);
-}
-
-FUNCTION Jet jet_atan2(Jet y, Jet x, float length) {
-  const float angle = atan2(jet_value(y), jet_value(x) + SLIVER);
-  const float radius = sqrt(jet_value(x) * jet_value(x) + jet_value(y) * jet_value(y)) + 1e-10f;
-  const float drift = (jet_deviation(x, length) + jet_deviation(y, length)) / radius;
-  const Interval y_range = jet_range(y, length);
-  if (drift > 0.5f || (jet_value(x) < 0.0f && low_end(y_range) < 0.0f && high_end(y_range) >= 0.0f))
-    return make_jet(angle, -JET_LIMIT, JET_LIMIT);
-  const Jet across = jet_scale(y, jet_value(x) / radius) + jet_scale(x, -jet_value(y) / radius);
-  return jet_chain(angle, vec2(1.0f / (1.0f + drift), (1.0f + 0.1f * drift) / (1.0f - drift)) / radius, across);
-}
 
 /// 3t² - 2t³ of a jet that is clamped to [0, 1].
 FUNCTION Jet jet_smoothstep(Jet a, float length) {

@@ -18,12 +18,17 @@ typedef struct {
   int most_steps;
 } Ray;
 
+/// How a hit was found: where a line fell to zero, where the sign changed, or where it jumped.
+enum { FOUND_LINE, FOUND_SIGN, FOUND_JUMP };
+
 typedef struct {
   float t;
   uint tape;  // 0 for a miss
   uint side;
   int steps;
   float tolerance;  // See `bound_field`.
+  uint found;
+  float beyond;  // With FOUND_JUMP, a t just past the surface.
 } Hit;
 
 /// At its very start a ray resolves this share of the way that it has come. So it does not hit the surface that it
@@ -94,16 +99,14 @@ typedef struct {
   float stretch;
   /// Of the last pass whose value was above the resolution, or 0.
   float last_t, last_value;
+  Search search;  // For a tape with a sampled function.
 } Leg;
 
-/// A formula's line is so steep over a long stretch that its root is near wherever the value is small. Over this many
-/// resolutions at most, it tells of a surface.
-#define TRUSTED_STRETCH 4.0f
+FUNCTION Leg start_leg(float t, float end) { return (Leg){t, end, FAR, 0.0f, 0.0f, start_search(t)}; }
 
 /// Whether a line that crosses zero after `safe` shows a surface that is nearer than the ray resolves.
-FUNCTION bool has_arrived(const Bound* bound, float safe, float length, float resolution) {
-  return max(line_start(bound->line), safe) < resolution && !bound->contested &&
-         !(bound->formula && length > TRUSTED_STRETCH * resolution);
+FUNCTION bool has_arrived(const Bound* bound, float safe, float resolution) {
+  return max(line_start(bound->line), safe) < resolution && !bound->contested;
 }
 
 /// A fractal's surface is taken where its field equals the resolution, or the pattern of the steps would show.
@@ -139,13 +142,51 @@ FUNCTION float step_length(Tape tape, const Bound* bound, float safe, float reso
 
 enum { STEP_GOES_ON, STEP_LEAVES, STEP_HITS, STEP_GIVES_UP };
 
+#define MARCHES_SAMPLED \
+  (((SCENE_KINDS >> KIND_SOLID) & 1) || USES_WARP(WARP_DEFORM) || ROUTINES_IN(FOR_EACH_NUMBER) > 0)
+
+/// The rest of a pass whose line cannot be trusted to tell of a surface: see search.cl.
+FUNCTION int sampled_step(const Ray* ray, const Bound* bound, float length, Leg* leg, Hit* hit) {
+  Search* search = &leg->search;
+  const float here = line_start(bound->line);
+  const float rounding = ray_rounding(ray, leg->t);
+  const float resolution = max(fabs(ray->resolution + ray->spread * leg->t) * coarsening(hit->steps), rounding);
+  const float fall = -line_rise(bound->line) / (length + SLIVER);
+  const float rate = max(fall, bound->rate);
+  const bool is_endless = rate > 1e9f;  // As a noise that jumps makes it.
+  search->t = leg->t;
+  const int verdict = take_sample(search, here, rate, bound->may_jump || bound->inexact || is_endless, resolution);
+  if (verdict == SEARCH_FOUND) {
+    hit->found = is_endless || found_jump(search, rate, resolution) ? FOUND_JUMP : FOUND_SIGN;
+    hit->beyond = search->inside_t;
+  }
+  if (verdict != SEARCH_CLEAR) {
+    leg->t = search->t;
+    return verdict == SEARCH_FOUND ? STEP_HITS : STEP_GOES_ON;
+  }
+  const float safe = line_end(bound->line) <= 0.0f ? here / fall : length;
+  const float remaining = leg->end - leg->t;
+  if (min(safe, bound->valid) >= remaining) return STEP_LEAVES;
+  // Two values tell how it falls only if both are true ones, and then it falls no faster than its line.
+  search->fall = leg->last_value == 0.0f || bound->inexact ? fall : min(search->fall, fall);
+  leg->last_value = bound->inexact ? 0.0f : here;
+  const float step = search_step(search, safe, LEAST_STEP * resolution, bound->margin + rate * rounding, resolution);
+  const float longest = min(max(bound->valid, resolution), remaining);
+  if (step > longest) search->needed = 0.0f;
+  leg->t = min(leg->t + min(step, longest) + rounding, leg->end);
+  leg->stretch = max(next_stretch(length, min(safe, max(bound->valid, LEAST_CREDIT * length)), bound->curved),
+                     LEAST_STEP * resolution);
+  return STEP_GOES_ON;
+}
+
 /// Makes one pass over the tape, and moves along the leg as far as that allows.
 FUNCTION int march_step(Records records, Tape tape, const Ray* ray, Leg* leg, Hit* hit) {
   const float remaining = leg->end - leg->t;
   const float length = min(min(leg->stretch, remaining), longest_approach(ray, leg->t));
   const float resolution = ray_resolution(ray, leg->t) * coarsening(hit->steps);
   const Segment segment = {ray->origin + ray->direction * leg->t, ray->direction, 0.0f};
-  const Bound bound = bound_field(records, tape, hit->side & FROM_INSIDE, segment, length, resolution, hit->tolerance);
+  Bound bound =
+      bound_field(records, tape, hit->side & FROM_INSIDE, segment, length, resolution, hit->tolerance, SCENE_KINDS);
   const float here = line_start(bound.line);
   if (++hit->steps >= ray->most_steps) return here < resolution ? STEP_HITS : STEP_GIVES_UP;
 
@@ -155,12 +196,18 @@ FUNCTION int march_step(Records records, Tape tape, const Ray* ray, Leg* leg, Hi
   const bool exact = !USES_KIND(KIND_DISPLACE) || bound.error <= resolution;
   const float rounding = ray_rounding(ray, leg->t);
   hit->tolerance = next_tolerance(hit->tolerance, here, rounding);
+  if (MARCHES_SAMPLED && (bound.sampled || is_bracketed(&leg->search)) && !(undecided && here < 0.0f) &&
+      !(bound.fractal && here < resolution)) {
+    // A sign is of no use before the noise is exact enough to tell it.
+    bound.inexact |= !exact;
+    return here <= 0.0f && !exact ? STEP_GOES_ON : sampled_step(ray, &bound, length, leg, hit);
+  }
   if (here <= 0.0f) return exact && !(undecided && here < 0.0f) ? STEP_HITS : STEP_GOES_ON;
 
   const bool crosses = line_end(bound.line) <= 0.0f;
   const float safe = crosses ? length * here / (here - line_end(bound.line)) : length;
   if (min(safe, bound.valid) >= remaining) return STEP_LEAVES;
-  if (crosses && exact && has_arrived(&bound, safe, length, resolution)) {
+  if (crosses && exact && has_arrived(&bound, safe, resolution)) {
     leg->t = arrival_time(leg, &bound, safe, resolution);
     return STEP_HITS;
   }
@@ -170,6 +217,7 @@ FUNCTION int march_step(Records records, Tape tape, const Ray* ray, Leg* leg, Hi
   }
   leg->t = min(leg->t + step_length(tape, &bound, safe, resolution, rounding, hit->steps) + rounding, leg->end);
   const float credited = min(safe, max(bound.valid, LEAST_CREDIT * length));
+  if (MARCHES_SAMPLED) restart_search(&leg->search, leg->t, FAR);
   leg->stretch = max(next_stretch(length, credited, bound.curved), SHORTEST_STRETCH * rounding);
   return STEP_GOES_ON;
 }

@@ -1,7 +1,7 @@
 // Materials and their patterns at a point.
 
 #include "kernels/color.h"
-#include "kernels/field/expression.cl"
+#include "kernels/field/noise_word.cl"
 
 /// A material, or a blend of several, multiplied by its cover. It is made of whole rows, since compilers keep a
 /// struct with padding in memory rather than in registers. The accessors below name their lanes.
@@ -96,9 +96,9 @@ FUNCTION float3 evaluate_pattern(Records records, uint row, float3 p, float trap
                 : kind == PATTERN_Z      ? p.z
                 : kind == PATTERN_RADIUS ? norm(p)
                                          : trap;
-  if (SCENE_OPERATIONS != 0 && kind == PATTERN_NOISE) {
-    value = jet_value(rough_jet(evaluate_expression(records + pattern.noise_row, p, (float3)(0.0f), 0.0f, 0.0f, 0.0f)));
-  }
+  if (ROUTINES_IN(FOR_EACH_GRAPH) > 0 && kind == PATTERN_NOISE)
+    value = jet_value(rough_jet(
+        evaluate_graph(records, records + pattern.noise_row, (Segment){p, (float3)(0.0f), 0.0f}, 0.0f, 0.0f)));
   int above = 0;
   while (above < pattern.stops - 1 && stop_value(stops[above]) <= value) ++above;
   const float4 low = stops[max(above - 1, 0)];

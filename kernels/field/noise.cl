@@ -1,7 +1,6 @@
 // Gradient, ridged and Voronoi noise along a segment, as jets.
 
 #include "kernels/field/jet.cl"
-#include "kernels/field/warp.cl"
 
 FUNCTION uint3 lattice_keys(float3 corner) {
   return as_uint3(convert_int3(clamp(corner, -2e9f, 2e9f))) * (uint3)(0x8da6b343u, 0xd8163841u, 0xcb1ab31fu);
@@ -102,7 +101,7 @@ FUNCTION Jet octaves_jet(Records rows, bool ridged, Segment segment, float lengt
 
 /// Worley, "A Cellular Texture Basis Function" (1996). Seeds keep off the walls of their cubes, so that the nearest
 /// is among the 27 around.
-FUNCTION Jet voronoi_jet(float4 head, Segment segment, float length) {
+FUNCTION Jet nearest_seed_jet(float4 head, Segment segment, float length) {
   const float3 p = segment.start * noise_frequency(head);
   const float3 corner = floor(p);
   float3 nearest = (float3)(2.0f);

@@ -21,10 +21,37 @@ typedef struct {
   float3 x, y, z;
 } Chart;
 
-FUNCTION Chart warp_chart(Records record, uint flags, Chart chart) {
+/// By differences. On each axis the gentler side counts if the two disagree, since the other then holds a jump.
+FUNCTION Chart deform_chart(Records records, Records record, uint flags, Chart chart, float resolution) {
+  const float3 p = local_point(record, flags, chart.point);
+  const float4 warp = record[ROW_PARAMETERS];
+  const float lever =
+      max3(fabs(p)) + 0.25f * deform_scale(warp) * max3(function_half_size(records + deform_function(warp)));
+  const float step = max(DIFFERENCE_WIDTH * resolution, LEAST_DIFFERENCE * lever);
+  float3 ahead;
+#pragma unroll 1
+  for (int i = -1; i < 6; ++i) {
+    const float3 along = local_segment(record, flags, (Segment){p, chart.x, 0.0f}).direction;
+    const float shift = i < 0 ? 0.0f : ((i & 1) ? -step : step) * rsqrt(dot(along, along) + SLIVER);
+    const float3 there = deform_point(records, warp, p + shift * along);
+    if (i < 0) chart.point = there;
+    const float3 slope = (there - chart.point) / shift;
+    if (i > 0 && (i & 1)) {
+      const float3 gentler = dot(slope, slope) < dot(ahead, ahead) ? slope : ahead;
+      const float3 mean = 0.5f * (slope + ahead);
+      chart = (Chart){chart.point, chart.y, chart.z, norm(slope - ahead) < 0.5f * norm(mean) ? mean : gentler};
+    }
+    ahead = slope;
+  }
+  return chart;
+}
+
+FUNCTION Chart warp_chart(Records records, Records record, uint flags, Chart chart, float resolution) {
+  if (is_deform(record)) return deform_chart(records, record, flags, chart, resolution);
   const float3 outer_point = chart.point;
   for (int axis = 0; axis < 3; ++axis) {  // Each axis takes its turn as x.
-    const Segment warped = enter_warp(record, flags, (Segment){outer_point, chart.x, 0.0f}, 0.0f).segment;
+    const Segment warped =
+        enter_built_in_warp(record, local_segment(record, flags, (Segment){outer_point, chart.x, 0.0f}), 0.0f).segment;
     chart = (Chart){warped.start, chart.y, chart.z, warped.direction};
   }
   return chart;
@@ -34,7 +61,7 @@ FUNCTION float3 scene_gradient(Chart chart, float3 gradient) {
   return SCENE_WARPS != 0 ? vec3(dot(gradient, chart.x), dot(gradient, chart.y), dot(gradient, chart.z)) : gradient;
 }
 
-FUNCTION float4 probe_expression(Records records, Records record, float3 p) {
+FUNCTION float4 probe_noise(Records records, Records record, float3 p) {
   float4 probe = (float4)(0.0f);
 #pragma unroll 1
   for (int axis = 0; axis < 3; ++axis) {
@@ -51,7 +78,7 @@ FUNCTION float3 fractal_gradient(Records record, uint kind, float3 p, float size
   float3 sum = (float3)(0.0f);
 #pragma unroll 1
   for (int i = 0; i < 4; ++i) {
-    const float3 corner = vec3((i & 1) ? 1.0f : -1.0f, (i & 2) ? 1.0f : -1.0f, i == 0 || i == 3 ? 1.0f : -1.0f);
+    const float3 corner = tetrahedron_corner(i);
     sum += corner * probe_value(probe_shape(record, kind, p + corner * size, FRACTAL_FIELDS));
   }
   return unit(sum / size);
@@ -75,9 +102,9 @@ FUNCTION float join_probes(Sample* into, const Sample* operand, uint flags, floa
   const float rounding = hard ? into->rounding + operand->rounding : 0.0f;
   float height_a = upwards * probe_value(a);
   float height_b = upwards * probe_value(b);
-  // A formula's values may have any scale, so on the surface of a hard joint they are compared as distances. Away from
+  // A function's values may have any scale, so on the surface of a hard joint they are compared as distances. Away from
   // it the values themselves count, as they do for the marcher, since a smooth joint may take them up.
-  if (USES_KIND(KIND_FORMULA) && sampling == ON_SURFACE && hard) {
+  if (USES_KIND(KIND_SOLID) && sampling == ON_SURFACE && hard) {
     const float distance_a = height_a * rsqrt(dot(probe_gradient(a), probe_gradient(a)) + 1e-24f);
     const float distance_b = height_b * rsqrt(dot(probe_gradient(b), probe_gradient(b)) + 1e-24f);
     if (fabs(max(distance_a, distance_b)) < 16.0f * resolution + rounding) {
@@ -105,14 +132,28 @@ FUNCTION float join_probes(Sample* into, const Sample* operand, uint flags, floa
   return shows ? 1.0f - 0.5f * overlap * overlap : 0.5f * overlap * overlap;
 }
 
+/// Mixes `operand` into `*into`, and returns its share.
+FUNCTION float morph_samples(Sample* into, const Sample* operand, float4 amount) {
+  const float share = clamp(probe_value(amount), 0.0f, 1.0f);
+  const float gap = share == probe_value(amount) ? probe_value(operand->probe) - probe_value(into->probe) : 0.0f;
+  into->probe = into->probe * (1.0f - share) + operand->probe * share + make_probe(probe_gradient(amount) * gap, 0.0f);
+  into->rounding = max(into->rounding, operand->rounding);
+  if (share > 0.5f) {
+    into->row = operand->row;
+    into->size = operand->size;
+  }
+  return share;
+}
+
 /// Whether an operand is a cutter beyond its reach, which cells leave out. It cannot move the surface, but deep inside
 /// the part it would still win, and lend its material to the faces that later cutters make there. `leeway` is how far
 /// the point may lie from where it should.
 FUNCTION bool is_distant_cutter(Records record, uint flags, float4 probe, float leeway) {
   if ((flags & (WORD_CUT | WORD_INTERSECT)) != WORD_CUT) return false;
   const float beyond = ((flags & WORD_MAX) ? -probe_value(probe) : probe_value(probe)) - record_reach(record);
-  // Only a formula, noise or a warp makes a field steeper than 1.
-  const bool may_be_steep = SCENE_OPERATIONS != 0 || SCENE_WARPS != 0;
+  // Only a function, noise or a warp makes a field steeper than 1.
+  const bool may_be_steep =
+      USES_KIND(KIND_SOLID) || USES_KIND(KIND_DISPLACE) || USES_KIND(KIND_MORPH) || SCENE_WARPS != 0;
   return beyond > leeway * (may_be_steep ? norm(probe_gradient(probe)) : 1.0f);
 }
 
@@ -157,7 +198,7 @@ FUNCTION Material sample_field(Records records, Tape tape, float3 p, float resol
       clear_sample(result, flags);
       if (is_warp(flags)) {
         unwarped[warps++] = chart;
-        chart = warp_chart(record, flags, chart);
+        chart = warp_chart(records, record, flags, chart, resolution);
         points[warps] = chart.point;
       }
       continue;
@@ -179,19 +220,31 @@ FUNCTION Material sample_field(Records records, Tape tape, float3 p, float resol
     }
     clear_sample(&operand, 0);
     float trap = 0.0f;
-    const bool closes = kind == KIND_CLOSE || is_paint(kind);
+    const bool closes = closes_group(kind);
     if (closes) {
       copy_sample(&operand, result);
       copy_sample(result, &stack[--depth]);
       if (is_warp(flags)) chart = unwarped[--warps];
+      if (is_morph(kind)) {
+        const float4 amount = probe_noise(records, record, local_point(record, flags, chart.point));
+        const float3 gradient = scene_gradient(chart, outer_gradient(record, flags, probe_gradient(amount)));
+        const float share = morph_samples(result, &operand, make_probe(gradient, probe_value(amount)));
+        material = weigh_materials(materials[depth], 1.0f - share, material, share);
+        continue;
+      }
     } else {
       const float3 q = local_point(record, flags, chart.point);
       operand.row = word_row(word);
       operand.rounding = ROUNDING_ERROR * (max3(fabs(q)) + max3(fabs(p)));
       operand.size = dot(record_high(record) - record_low(record), (float3)(1.0f));
       float4 probe;
-      if (is_formula(kind) || is_displace(kind)) {
-        probe = probe_expression(records, record, q);
+      const bool is_function = is_solid(kind) || is_estimate(kind);
+      if (is_function) {
+        probe = is_solid(kind) ? probe_function(records, record, KIND_SOLID, flags, chart.point, resolution)
+                               : probe_function(records, record, KIND_ESTIMATE, flags, chart.point, resolution);
+        if (SCENE_PATTERNS) trap = trap_of(records, record, flags, chart.point);
+      } else if (is_displace(kind)) {
+        probe = probe_noise(records, record, q);
       } else {
         probe = probe_shape(record, kind, q, ALL_FIELDS);
         if (has_field(kind, FIELD_FRACTAL)) {
@@ -200,7 +253,8 @@ FUNCTION Material sample_field(Records records, Tape tape, float3 p, float resol
                              probe_value(probe));
         }
       }
-      const float3 gradient = outer_gradient(record, flags, probe_gradient(probe));
+      const float3 gradient =
+          is_function ? probe_gradient(probe) : outer_gradient(record, flags, probe_gradient(probe));
       probe = make_probe(scene_gradient(chart, gradient), probe_value(probe));
       operand.probe = (flags & WORD_NEGATED) ? -probe : probe;
       if (is_displace(kind)) {

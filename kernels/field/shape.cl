@@ -5,7 +5,8 @@
 #include "kernels/layout.h"
 #include "kernels/probe.h"
 
-#define USES_KIND(kind) (((SCENE_KINDS) >> (kind)) & 1)
+#define ALL_KINDS (SCENE_KINDS | SCENE_APART_KINDS)
+#define USES_KIND(kind) ((ALL_KINDS >> (kind)) & 1)
 
 typedef GLOBAL const float4* Records;
 

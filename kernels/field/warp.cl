@@ -1,28 +1,10 @@
-// Straight segments of rays, and what warps make of them.
+// What warps make of segments.
 
-#include "kernels/field/shape.cl"
+#include "kernels/field/search.cl"
+#include "kernels/function/calls.cl"
+#include "kernels/function/slab.cl"
 
 #define USES_WARP(type) (((SCENE_WARPS) >> (type)) & 1)
-
-/// After a distance s, a point that travels along the segment lies within s × slack of start + s × direction.
-/// A ray has no slack until a warp curves it; a ball is a segment with slack 1 and no direction.
-typedef struct {
-  float3 start;
-  float3 direction;
-  float slack;
-} Segment;
-
-FUNCTION float segment_speed(Segment segment) { return norm(segment.direction) + segment.slack; }
-
-/// A record's matrix never stretches, so the slack stays.
-FUNCTION Segment local_segment(Records record, uint flags, Segment segment) {
-  segment.start -= record_centre(record);
-  if (flags & WORD_MATRIX) {
-    segment.start = apply_rows(record + ROW_MATRIX, segment.start);
-    segment.direction = apply_rows(record + ROW_MATRIX, segment.direction);
-  }
-  return segment;
-}
 
 typedef struct {
   Segment segment;
@@ -30,6 +12,7 @@ typedef struct {
   float valid;
   /// For this distance it cannot come near the warp's children.
   float clear;
+  bool may_jump;
 } Warped;
 
 /// `stretch` bounds the warp's derivative, and `curvature` the second derivative along the straight direction.
@@ -105,9 +88,36 @@ FUNCTION Warped fold(Segment in, Records rows) {
   return (Warped){{p, in.direction, in.slack}, max(min3(to_next), 0.0f), max(max3(min(to_own, to_next)), 0.0f)};
 }
 
-/// Takes a segment of `length` into the frame of a warp's children.
-FUNCTION Warped enter_warp(Records record, uint flags, Segment segment, float length) {
-  const Segment in = local_segment(record, flags, segment);
+FUNCTION bool is_deform(Records record) {
+  return USES_WARP(WARP_DEFORM) && warp_type(record[ROW_PARAMETERS]) == WARP_DEFORM;
+}
+
+/// Where a deform takes a point of its record's frame.
+FUNCTION float3 deform_point(Records records, float4 warp, float3 p) {
+  return deformed(records + deform_function(warp), p / deform_scale(warp)) * deform_scale(warp);
+}
+
+/// Only how fast the point may move is known, so any segment becomes a ball. Across a jump, rays take short steps.
+FUNCTION Warped undeform(Records records, Segment in, float4 warp, float length, float resolution) {
+  GLOBAL const Survey* survey = survey_of(records, records + deform_function(warp));
+  const Segment inner = scaled_segment(in, 1.0f / deform_scale(warp));
+  Warped warped = {{deform_point(records, warp, in.start), (float3)(0.0f), segment_speed(in)}, FAR, 0.0f, false};
+  if (resolution == 0.0f) {
+    const Summary summary = sum_up(survey, inner.start, (float3)(length * segment_speed(inner)));
+    warped.segment.slack *= summary.steepness;
+    if (summary.jumps) warped.valid = 0.0f;
+  } else if (survey->flags & SURVEY_UNIFORM) {
+    warped.segment.slack *= survey->steepness;
+  } else {
+    const Leaf leaf = find_leaf(survey, inner.start);
+    warped.segment.slack *= leaf.slab.steepness;
+    warped.may_jump = leaf.slab.jump > 0.0f;
+    warped.valid = min(distance_within_leaf(&leaf, inner), warped.may_jump ? LEAST_STEP * resolution : FAR);
+  }
+  return warped;
+}
+
+FUNCTION Warped enter_built_in_warp(Records record, Segment in, float length) {
   const float4 warp = record[ROW_PARAMETERS];
   if (USES_WARP(WARP_TWIST) && warp_type(warp) == WARP_TWIST) return untwist(in, twist_rate(warp), length);
   if (USES_WARP(WARP_BEND) && warp_type(warp) == WARP_BEND)
@@ -115,6 +125,14 @@ FUNCTION Warped enter_warp(Records record, uint flags, Segment segment, float le
   if (USES_WARP(WARP_REVOLVE) && warp_type(warp) == WARP_REVOLVE) return unrevolve(in, length);
   if (USES_WARP(WARP_TILE)) return fold(in, record + ROW_PARAMETERS);
   return (Warped){in, FAR, 0.0f};
+}
+
+/// Takes a segment of `length` into the frame of a warp's children. `resolution` is a ray's, and 0 for a cell's ball.
+FUNCTION Warped enter_warp(Records records, Records record, uint flags, Segment segment, float length,
+                           float resolution) {
+  const Segment in = local_segment(record, flags, segment);
+  if (is_deform(record)) return undeform(records, in, record[ROW_PARAMETERS], length, resolution);
+  return enter_built_in_warp(record, in, length);
 }
 
 FUNCTION bool is_warp(uint flags) { return SCENE_WARPS != 0 && (flags & WORD_WARP); }

@@ -20,6 +20,7 @@ constexpr int tile_overlap = 4;
 constexpr int bend_turns = 256;
 /// Noises, operators and constants in one graph, counting a shared branch each time that it is used.
 constexpr int noise_parts = 10'000;
+constexpr int noise_warps = 4;
 constexpr size_t formula_characters = 65'536;
 constexpr int formula_nesting = 200;
 /// The operations of one shader, with its calls written out.
@@ -36,6 +37,8 @@ constexpr size_t shader_variables = 262'144;
 constexpr size_t shader_uniforms = 16'384;
 /// Calls, branches and loops within each other.
 constexpr int shader_nesting = 2000;
+/// Of all the different formulas, shaders and noises of a scene.
+constexpr size_t scene_terms = 200'000;
 /// The operations that the loops of a shader may repeat at one point.
 constexpr int loop_work = 200'000;
 constexpr size_t csv_columns = 16'384;  // As many as a spreadsheet has.

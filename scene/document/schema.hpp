@@ -101,6 +101,8 @@ struct Type {
   Encode encode = nullptr;
   /// Whether the children inherit the node's `material`.
   bool passes_material_on = true;
+  /// Unless the node has a `smooth` or a `chamfer`, it is the hard union of its children or of their copies.
+  bool only_unites = false;
   /// Set for the shapes of kernels/shapes.
   const Shape* shape = nullptr;
 

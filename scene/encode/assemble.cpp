@@ -16,6 +16,9 @@ namespace {
 
 using namespace device;
 
+/// Every ray tries the box of each word that stands apart. More are quicker in cells.
+constexpr long most_apart = 12;
+
 /// Follows the tape, and tells the longest lever of the two operands that each word joins.
 class Levers {
  public:
@@ -26,7 +29,7 @@ class Levers {
     if (instruction.kind == KIND_OPEN) {
       const double of_warps = std::max(groups_.back().of_warps, operand);
       groups_.push_back({of_warps, of_warps});
-    } else if (instruction.kind == KIND_CLOSE || instruction.kind == KIND_PAINT) {
+    } else if (instruction.kind == KIND_CLOSE || instruction.kind == KIND_PAINT || instruction.kind == KIND_MORPH) {
       operand = groups_.back().longest;
       groups_.pop_back();
     }
@@ -66,7 +69,7 @@ glm::uvec2 write_instruction(const Instruction& instruction, double lever, bool 
 
 /// `kept` are the instructions of `words`.
 Tape write_tape(const InstructionList& kept, Words words, const Box& focus, const Vec3& anchor, bool may_nest) {
-  Tape tape{.words = std::move(words), .grid = choose_grid(kept, focus), .outer = {}, .surroundings = {}};
+  Tape tape{.words = std::move(words), .grid = choose_grid(kept, focus), .outer = {}, .surroundings = {}, .apart = {}};
   const Box cluster = may_nest ? find_cluster(kept, tape.grid) : Box{};
   if (!cluster.empty()) tape.grid = cluster;
   InstructionList outer;
@@ -116,20 +119,26 @@ void assemble(const Instructions& instructions, const Box& focus, RecordWriter& 
   Words words;
   words.reserve(instructions.size());
   const bool has_glass = std::ranges::any_of(instructions, &Instruction::is_glass);
+  const bool few_apart = std::ranges::count_if(instructions, &Instruction::stands_apart) <= most_apart;
+  const auto is_apart = [&](const Instruction& instruction) { return few_apart && instruction.stands_apart; };
+  Words apart;
   for (const Instruction& instruction : instructions) {
     words.push_back(write_instruction(instruction, levers.at(instruction), has_glass, geometry.anchor, records));
+    if (is_apart(instruction)) apart.push_back(with_flags(words.back(), word_flags(words.back()) | WORD_LAST));
+    std::uint64_t& kinds = is_apart(instruction) ? geometry.features.apart_kinds : geometry.features.kinds;
     // Groups come and go with the numbers, and every kernel knows them.
-    if (instruction.kind > KIND_CLOSE) geometry.features.kinds |= std::uint64_t{1} << instruction.kind;
+    if (instruction.kind > KIND_CLOSE) kinds |= std::uint64_t{1} << instruction.kind;
   }
   const auto write = [&](const std::function<bool(unsigned)>& keeps_glass) {
     InstructionList kept;
     Words kept_words;
     for (size_t i = 0; i < words.size(); ++i) {
-      if (instructions[i].is_glass && !keeps_glass(instructions[i].material)) continue;
+      if (is_apart(instructions[i]) || (instructions[i].is_glass && !keeps_glass(instructions[i].material))) continue;
       kept.push_back(&instructions[i]);
       kept_words.push_back(words[i]);
     }
     Tape tape = write_tape(kept, std::move(kept_words), focus, geometry.anchor, true);
+    tape.apart = apart;
     geometry.features.surroundings |= !tape.surroundings.empty();
     return tape;
   };

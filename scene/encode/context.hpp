@@ -26,6 +26,8 @@ struct Context {
   bool negated = false;
   bool in_cutter = false;
   bool in_region = false;
+  /// Only hard unions lie between it and the scene, whatever their numbers.
+  bool stands_apart = false;
 };
 
 /// How an operand joins the accumulator.

@@ -29,16 +29,21 @@ void place_emitters(const Instructions& instructions, Geometry& geometry) {
 
 }  // namespace
 
-Encoder::Encoder(const Table& document, Precision needed)
-    : precision(std::move(needed)), up(scene_upright(document)[1]), materials(document, geometry, records, functions) {
+Encoder::Encoder(const Table& document, Precision needed, const Inputs& inputs)
+    : precision(std::move(needed)),
+      up(scene_upright(document)[1]),
+      functions(document, inputs, records, geometry),
+      materials(document, geometry, records, functions) {
   geometry.anchor = precision.anchor;
   // Growing by steps would copy, and touch twice the memory, in a scene of a million shapes.
   const auto leaves = static_cast<size_t>(document.leaves);
   geometry.origins.reserve(leaves);
   records.reserve(5 * leaves);
   tape.reserve(leaves);
-  const Context root{
-      .transform = {}, .material = materials.fallback(), .reach = precision.band > 0 ? Reach(precision.band) : Reach()};
+  const Context root{.transform = {},
+                     .material = materials.fallback(),
+                     .reach = precision.band > 0 ? Reach(precision.band) : Reach(),
+                     .stands_apart = precision.band == 0};
   const Extent extent = unite(*this, document["objects"].items(), root, Joint::hard_union(root, true), document.place);
   geometry.bounds = extent.framed;
   geometry.endless = !extent.solid.empty() && !extent.solid.finite();
@@ -50,6 +55,15 @@ Geometry Encoder::finish() && {
   return std::move(geometry);
 }
 
+Box Encoder::measure_children(const Table& node) {
+  if (const auto known = measured_.find(&node); known != measured_.end()) return known->second;
+  const size_t start = tape.size();
+  const Context own{.transform = {}, .material = materials.fallback()};
+  const Box box = write_children(*this, node, own, Joint::hard_union(own, true)).solid;
+  tape.drop_from(start);
+  return measured_[&node] = box;
+}
+
 Extent Encoder::write(const Table& node, const Context& parent, const Joint& joint) {
   if (++nodes_visited_ > limits::nodes) {
     throw SceneError(node.place,
@@ -58,6 +72,8 @@ Extent Encoder::write(const Table& node, const Context& parent, const Joint& joi
   const Type& type = *node.type;
   Context context = parent;
   context.transform = parent.transform * placement(node);
+  if (context.stands_apart && type.shape == nullptr && type.find("children") != nullptr)
+    context.stands_apart = type.only_unites && node.find("smooth") == nullptr && node.find("chamfer") == nullptr;
   if (node.find("name") != nullptr) context.named = &node;
   if (type.passes_material_on && node.find("material") != nullptr)
     context.material = materials.write(node, context.transform, context.warps);

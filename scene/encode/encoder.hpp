@@ -9,11 +9,14 @@ namespace isomarch {
 class Encoder {
  public:
   /// Walks the document.
-  Encoder(const Table& document, Precision needed);
+  Encoder(const Table& document, Precision needed, const Inputs& inputs);
   Geometry finish() &&;
 
   /// Applies the placement, name and material of a node or profile to the context, and calls its type's `encode`.
   Extent write(const Table& node, const Context& parent, const Joint& joint);
+
+  /// The box of a node's children in its own frame, for what must know it before it writes them.
+  Box measure_children(const Table& node);
 
   /// Asks for cells in a region, although the shapes there are endless.
   void focus_on(const Box& region) { focus_ = hull(focus_, region); }
@@ -22,13 +25,14 @@ class Encoder {
   const Vec3 up;
   Geometry geometry;
   RecordWriter records{geometry.records};
-  FunctionWriter functions{records, geometry.features};
+  FunctionWriter functions;
   MaterialWriter materials;
   TapeWriter tape{geometry, records};
   Bulks bulks;
 
  private:
   Box focus_;
+  std::unordered_map<const Table*, Box> measured_;
   double nodes_visited_ = 0;
 };
 

@@ -3,6 +3,7 @@
 // A scene's objects as the device takes them: see kernels/layout.h.
 
 #include "scene/encode/shapes.hpp"
+#include "scene/function/routine.hpp"
 #include "scene/view/viewpoint.hpp"
 
 #include <compare>
@@ -24,6 +25,8 @@ struct Tape {
   /// Where a dense cluster lies in a far larger scene, `grid` holds the cluster alone, and this holds one tape of the
   /// `outer` words with a coarser grid of its own.
   std::vector<Tape> surroundings;
+  /// The words that rays trace each by itself, and that are in none of the above: see kernels/field/apart.cl.
+  Words apart;
 
   /// How many words' boxes hold a point of `grid`, on average.
   double crowding() const;
@@ -34,17 +37,35 @@ struct Tape {
 /// What the kernels must be compiled with. It follows the kinds of node and the keys in use, never their numbers, but
 /// for the kinds in doubles and for `surroundings`.
 struct Features {
-  std::uint64_t kinds = 0;       // A bit for each KIND_* and shape.
-  std::uint32_t warps = 0;       // For each WARP_*.
-  std::uint32_t operations = 0;  // For each EXPR_*.
-  int group_depth = 4;           // 4, 8 or 32, so that an edit rarely changes it.
+  std::uint64_t kinds = 0;        // A bit for each KIND_* and shape on the tapes.
+  std::uint64_t apart_kinds = 0;  // Likewise for the words that stand apart.
+  std::uint32_t warps = 0;        // For each WARP_*.
+  int group_depth = 4;            // 4, 8 or 32, so that an edit rarely changes it.
   bool chamfer = false;
   bool patterns = false;
   bool corners = false;
   bool surroundings = false;
+  bool wide_functions = false;
+  std::vector<RoutinePtr> routines{};
 
   auto operator<=>(const Features&) const = default;
 };
+
+/// A solid or a deform, of which the device is to make a survey.
+struct SurveyedFunction {
+  unsigned row = 0;
+  unsigned routine_index = 0;
+  RoutinePtr routine;
+  Vec3 half_size{0};
+  Rows parameters;
+  /// About how many instructions a point takes.
+  double cost = 0;
+  Place place;
+  bool is_shader = false;
+};
+
+/// Whether one survey serves both.
+bool are_alike(const SurveyedFunction& a, const SurveyedFunction& b);
 
 /// Where a shape comes from. The tables belong to the document.
 struct Origin {
@@ -76,6 +97,8 @@ struct Geometry {
   /// has glass within glass, and then without any.
   std::vector<Tape> within_glass;
   Features features;
+  std::vector<SurveyedFunction> surveyed;
+  bool reads_time = false;  // A shader does.
   /// What automatic framing shows, in the scene's coordinates. Empty if nothing is bounded.
   Box bounds;
   bool endless = false;           // Some object has no bounds.
@@ -90,7 +113,16 @@ struct Geometry {
   const Origin* origin_of(unsigned row) const;
 };
 
+class Resolver;
+
+/// What a document's shaders read beside it.
+struct Inputs {
+  /// Null reads from the working folder.
+  std::shared_ptr<Resolver> resolver{};
+  double time = 0;
+};
+
 /// By default for the document's own camera. Throws a SceneError for an unknown material or a scene past a limit.
-Geometry encode_geometry(const Table& document, std::optional<Viewpoint> viewpoint = {});
+Geometry encode_geometry(const Table& document, std::optional<Viewpoint> viewpoint = {}, Inputs inputs = {});
 
 }  // namespace isomarch

@@ -22,13 +22,15 @@ struct Instruction {
   /// A convex shape with nothing done to it, which costs little to march without cells.
   bool plain = false;
   bool is_glass = false;
+  /// A function or a fractal that may be traced by itself.
+  bool stands_apart = false;
   /// For its lever: how far its surface is from the anchor at least, and how far beside its centre it turns.
   float clearance = 0;
   float radius = 0;
   /// From the anchor to the centre of its material's pattern.
   float pattern_distance = 0;
 
-  bool is_shape() const { return kind >= device::KIND_FORMULA; }
+  bool is_shape() const { return kind >= device::KIND_SOLID; }
 };
 
 using Instructions = std::vector<Instruction>;

@@ -98,7 +98,8 @@ Material MaterialWriter::write_rows(const Table& material, const Transform& tran
   geometry_.may_transmit |= material.find("transmission") != nullptr;
   geometry_.may_glow |= material.find("emission") != nullptr;
   const unsigned row = records_.append({color.is_table() ? Vec3(0) : color.color(), row_as_float(last_finish_row_)});
-  return {row, transmission > 0 && metallic < 1, emission, static_cast<float>(pattern_distance)};
+  return {row,     transmission > 0 && metallic < 1,        emission, static_cast<float>(pattern_distance),
+          nullptr, material.find("transmission") != nullptr};
 }
 
 unsigned MaterialWriter::write_pattern(const Value& pattern) {

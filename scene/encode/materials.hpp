@@ -12,6 +12,7 @@ struct Material {
   glm::vec3 emission{0};
   float pattern_distance = 0;  // From the anchor to the centre of its patterns.
   const Value* given = nullptr;
+  bool may_transmit = false;  // It has the key, whatever its value.
 };
 
 /// Writes materials and patterns into the records, each once where they are shared.

@@ -106,6 +106,7 @@ Extent write_shape(Encoder& encoder, const Table& node, const Context& context, 
   const bool in_doubles = encoder.precision.in_doubles.contains(geometry.origins.size());
   Instruction& instruction = (in_doubles ? append_in_doubles : append_in_floats)(encoder, placed, context, joint);
   if (shape.field == FIELD_CONVEX) instruction.flags &= ~uint{WORD_IRREGULAR};
+  instruction.stands_apart = shape.field == FIELD_FRACTAL && context.stands_apart && !context.material.may_transmit;
   instruction.plain = shape.field == FIELD_CONVEX && context.warps == 0 && !context.reach.is_widened();
 
   const Extent extent = enter_shape(geometry, instruction, placed, context);
@@ -125,14 +126,30 @@ Extent write_part(Encoder& encoder, Family family, std::string_view type, std::v
   return write_shape(encoder, part, context, joint);
 }
 
-Extent write_function(Encoder& encoder, const Table& node, unsigned row, const Context& context, const Joint& joint) {
-  const double scale = context.transform.value_scale;
-  Instruction& instruction = encoder.tape.append(KIND_FORMULA, context, joint, &context.transform, node.place);
+Extent write_function(Encoder& encoder, const Table& node, unsigned kind, unsigned row, const Context& context,
+                      const Joint& joint) {
+  const Transform& transform = context.transform;
+  const double scale = transform.value_scale;
+  RecordWriter& records = encoder.records;
+  Geometry& geometry = encoder.geometry;
+  const bool in_doubles = encoder.precision.in_doubles.contains(geometry.origins.size());
+  if (in_doubles) records.align(2 - ROW_LOW);
+  Instruction& instruction = encoder.tape.append(kind, context, joint, in_doubles ? nullptr : &transform, node.place);
   instruction.rounding = static_cast<float>(context.offset);
-  encoder.records.append(make_call(row, 1 / scale, scale, 0));
+  instruction.stands_apart = context.stands_apart && !context.material.may_transmit && !in_doubles;
   DoubleRows none;
-  Packer pack{.rows = none, .bulks = encoder.bulks, .scale = scale, .core = Box::everything()};
-  return enter_shape(encoder.geometry, instruction, {node, pack, context.transform, context.offset}, context);
+  Packer pack{.rows = none, .bulks = encoder.bulks, .scale = scale, .core = Box::centred(node["size"].vec3() / 2.0)};
+  if (in_doubles) {
+    const Mat3 matrix = inverse_rows(transform.linear, node.place);
+    records.append(make_wide_call(row, static_cast<float>(scale)));
+    records.append_doubles({{transform.shift - geometry.anchor, 0}, {matrix[0], 0}, {matrix[1], 0}, {matrix[2], 0}});
+    geometry.uses_doubles = geometry.features.wide_functions = true;
+  } else {
+    records.append(make_call(row, static_cast<float>(1 / scale), static_cast<float>(scale), 0));
+  }
+  return enter_shape(geometry, instruction, {node, pack, transform, context.offset}, context);
 }
+
+double zoom_of(Encoder&, const Table&, const Context&) { return 1; }
 
 }  // namespace isomarch

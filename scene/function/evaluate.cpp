@@ -115,6 +115,10 @@ void Evaluator::run_terms(std::uint32_t loop) {
         break;
       }
       case Op::Carried:
+      case Op::Perlin:
+      case Op::Ridged:
+      case Op::Voronoi:
+      case Op::Call:
         break;
       case Op::Exit:
         values_[id] = operand(0);

@@ -27,7 +27,7 @@ int cost_of(Op op);
 /// One of FOR_EACH_OPERATION, on the bits of its operands.
 std::uint32_t apply(Op op, std::uint32_t a, std::uint32_t b, std::uint32_t c);
 
-/// Evaluates a function without noises, as the device does.
+/// Evaluates a function as the device does, but that every noise is 0.
 class Evaluator {
  public:
   struct Outcome {

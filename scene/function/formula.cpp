@@ -1,7 +1,7 @@
 #include "scene/function/formula.hpp"
 
-#include "kernels/layout.h"
 #include "scene/document/printable.hpp"
+#include "scene/function/ir_builder.hpp"
 
 #include <fmt/core.h>
 
@@ -9,42 +9,75 @@
 #include <charconv>
 #include <cmath>
 #include <map>
+#include <numeric>
 #include <optional>
 
 namespace isomarch {
 namespace {
 
-using namespace device;
+using ir::Id, ir::Op;
 
 struct SyntaxError : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-/// An expression, and its value where that does not depend on the point.
-struct Term {
-  Expression code;
+/// A term of the function; or its value, as long as that does not depend on the point.
+struct Operand {
+  Id id = ir::no_term;
   std::optional<double> value{};
+  /// The value follows from `values`, so a slider may change it.
+  bool is_variable = false;
 };
+
+using Arguments = const std::vector<Id>&;
 
 struct Function {
   std::string_view name;
-  int operation;
-  double parameter;
-  double (*of_one)(double);
-  double (*of_two)(double, double) = nullptr;
+  size_t least, most;  // Arguments.
+  Id (*make)(ir::Builder& builder, Arguments arguments);
 };
 
+template <Op Operation>
+Id unary(ir::Builder& builder, Arguments arguments) {
+  return builder.make(Operation, arguments[0]);
+}
+
+template <Id (ir::Builder::*Derived)(Id)>
+Id derived(ir::Builder& builder, Arguments arguments) {
+  return (builder.*Derived)(arguments[0]);
+}
+
+template <Op Operation>
+Id from_left(ir::Builder& builder, Arguments arguments) {
+  return std::accumulate(arguments.begin() + 1, arguments.end(), arguments[0],
+                         [&](Id a, Id b) { return builder.make(Operation, a, b); });
+}
+
 const std::vector<Function>& functions() {
+  using ir::Builder;
+  constexpr size_t any = limits::formula_characters;
   static const std::vector<Function> all{
-      {"sin", EXPR_SIN, 0, [](double x) { return std::sin(x); }},
-      {"cos", EXPR_SIN, pi / 2, [](double x) { return std::cos(x); }},
-      {"sqrt", EXPR_SQRT, 0, [](double x) { return std::sqrt(x); }},
-      {"abs", EXPR_ABS, 0, [](double x) { return std::abs(x); }},
-      {"exp", EXPR_EXP, 0, [](double x) { return std::exp(x); }},
-      {"log", EXPR_LOG, 0, [](double x) { return std::log(x); }},
-      {"atan2", EXPR_ATAN2, 0, nullptr, [](double y, double x) { return std::atan2(y, x); }},
-      {"min", EXPR_MIN, 0, nullptr, [](double a, double b) { return std::min(a, b); }},
-      {"max", EXPR_MAX, 0, nullptr, [](double a, double b) { return std::max(a, b); }},
+      {"sin", 1, 1, unary<Op::Sin>},
+      {"cos", 1, 1, unary<Op::Cos>},
+      {"tan", 1, 1, derived<&Builder::tan>},
+      {"asin", 1, 1, derived<&Builder::asin>},
+      {"acos", 1, 1, unary<Op::Acos>},
+      {"atan", 1, 2, [](Builder& b, Arguments a) { return b.make(Op::Atan2, a[0], a.size() > 1 ? a[1] : b.real(1)); }},
+      {"atan2", 2, 2, from_left<Op::Atan2>},
+      {"tanh", 1, 1, unary<Op::Tanh>},
+      {"sqrt", 1, 1, unary<Op::Sqrt>},
+      {"exp", 1, 1, derived<&Builder::exp>},
+      {"log", 1, 1, derived<&Builder::log>},
+      {"abs", 1, 1, unary<Op::Abs>},
+      {"sign", 1, 1, derived<&Builder::sign>},
+      {"floor", 1, 1, unary<Op::Floor>},
+      {"fract", 1, 1, derived<&Builder::fract>},
+      {"mod", 2, 2, [](Builder& b, Arguments a) { return b.mod(a[0], a[1]); }},
+      {"min", 2, any, from_left<Op::Min>},
+      {"max", 2, any, from_left<Op::Max>},
+      {"clamp", 3, 3, [](Builder& b, Arguments a) { return b.clamp(a[0], a[1], a[2]); }},
+      {"mix", 3, 3, [](Builder& b, Arguments a) { return b.make(Op::Mix, a[0], a[1], a[2]); }},
+      {"hypot", 2, any, [](Builder& b, Arguments a) { return b.length(a); }},
   };
   return all;
 }
@@ -58,12 +91,12 @@ class Parser {
     }
   }
 
-  Expression parse() {
+  BoundFunction parse() {
     if (text_.size() > limits::formula_characters)
       fail(fmt::format("longer than the limit of {} characters", limits::formula_characters));
-    Term result = sum();
+    const Id result = term_of(sum());
     if (peek() != '\0') fail("expected an operator, got " + upcoming());
-    return std::move(result.code);
+    return {std::make_shared<const ir::Function>(builder_.finish({result})), uniforms_};
   }
 
  private:
@@ -88,75 +121,70 @@ class Parser {
     if (!accept(symbol)) fail(fmt::format("expected \"{}\"", symbol));
   }
 
-  Term constant(double value) const {
+  Operand constant(double value, bool is_variable = false) const {
     if (!(std::abs(value) <= limits::magnitude)) fail("this is not a finite number within the limit");
-    return {Expression::constant(value), value};
+    return {ir::no_term, value, is_variable};
   }
 
-  Term negate(Term term) const {
-    return term.value ? constant(-*term.value) : Term{unary(EXPR_NEGATE, std::move(term.code))};
+  /// Equal numbers of the text share a uniform, so that equal parts of it are computed once.
+  Id term_of(const Operand& operand) {
+    if (!operand.value) return operand.id;
+    const auto value = static_cast<float>(*operand.value);
+    const size_t slot =
+        operand.is_variable ? uniforms_.size() : slot_of_number_.try_emplace(value, uniforms_.size()).first->second;
+    if (slot == uniforms_.size()) uniforms_.push_back(value);
+    return builder_.uniform(slot);
   }
 
-  Term reciprocal(Term term) const {
-    return term.value ? constant(1 / *term.value) : Term{unary(EXPR_RECIPROCAL, std::move(term.code))};
+  Operand join(Op op, const Operand& a, const Operand& b, double (*in_doubles)(double, double)) {
+    if (a.value && b.value) return constant(in_doubles(*a.value, *b.value), a.is_variable || b.is_variable);
+    if (op == Op::Divide && b.value) constant(1 / *b.value);
+    const Id left = term_of(a);
+    // A square or a root is far cheaper than any power, and has better bounds.
+    const bool is_fixed =
+        op == Op::Power && b.value && !b.is_variable && (*b.value == std::floor(*b.value) || *b.value == 0.5);
+    return {builder_.make(op, left, is_fixed ? builder_.real(*b.value) : term_of(b))};
   }
 
-  Term multiply(Term a, Term b) const {
-    if (a.value && b.value) return constant(*a.value * *b.value);
-    return {binary(EXPR_MULTIPLY, std::move(a.code), std::move(b.code))};
-  }
-
-  Term raise(Term base, Term exponent) const {
-    if (base.value && exponent.value) return constant(std::pow(*base.value, *exponent.value));
-    if (!exponent.value) {
-      return {unary(EXPR_EXP, multiply({unary(EXPR_LOG, std::move(base.code))}, std::move(exponent)).code)};
-    }
-    const double n = std::abs(*exponent.value);
-    if (n == 0) return constant(1);
-    if (n != 1) base.code = unary(n == 2 ? EXPR_SQUARE : n == 0.5 ? EXPR_SQRT : EXPR_POWER, std::move(base.code), n);
-    return *exponent.value < 0 ? reciprocal(std::move(base)) : std::move(base);
-  }
-
-  Term sum() {
-    Term total = product();
+  Operand sum() {
+    Operand total = product();
     while (peek() == '+' || peek() == '-') {
-      const bool minus = text_[at_++] == '-';
-      Term next = minus ? negate(product()) : product();
-      total = total.value && next.value ? constant(*total.value + *next.value)
-                                        : Term{binary(EXPR_ADD, std::move(total.code), std::move(next.code))};
+      total = text_[at_++] == '-' ? join(Op::Subtract, total, product(), [](double a, double b) { return a - b; })
+                                  : join(Op::Add, total, product(), [](double a, double b) { return a + b; });
     }
     return total;
   }
 
-  Term product() {
-    Term total = power();
+  Operand product() {
+    Operand total = power();
     while (peek() == '*' || peek() == '/') {
-      const bool divide = text_[at_++] == '/';
-      Term next = divide ? reciprocal(power()) : power();
-      total = multiply(std::move(total), std::move(next));
+      total = text_[at_++] == '/' ? join(Op::Divide, total, power(), [](double a, double b) { return a / b; })
+                                  : join(Op::Multiply, total, power(), [](double a, double b) { return a * b; });
     }
     return total;
   }
 
-  Term power() {
+  Operand power() {
     if (++depth_ > limits::formula_nesting)
       fail(fmt::format("nested deeper than the limit of {}", limits::formula_nesting));
-    Term result;
+    Operand result;
     if (accept('-')) {
-      result = negate(power());
+      result = power();
+      result =
+          result.value ? constant(-*result.value, result.is_variable) : Operand{builder_.make(Op::Negate, result.id)};
     } else if (accept('+')) {
       result = power();
     } else {
       result = atom();
-      if (accept('^')) result = raise(std::move(result), power());
+      if (accept('^')) result = join(Op::Power, result, power(), [](double a, double b) { return std::pow(a, b); });
     }
     --depth_;
     return result;
   }
 
-  Term atom() {
+  Operand atom() {
     if (accept('(')) {
-      Term inner = sum();
+      const Operand inner = sum();
       expect(')');
       return inner;
     }
@@ -174,12 +202,13 @@ class Parser {
     return named(text_.substr(start, at_ - start));
   }
 
-  Term named(std::string_view name) {
-    if (name == "x" || name == "y" || name == "z") return {{{glm::vec4(EXPR_COORDINATE, name[0] - 'x', 0, 0)}}};
+  Operand named(std::string_view name) {
+    if (name == "x" || name == "y" || name == "z") return {builder_.coordinate(name[0] - 'x')};
     if (name == "pi") return constant(pi);
     const auto function = std::ranges::find(functions(), name, &Function::name);
-    if (function != functions().end()) return call(*function);
-    if (const auto value = values_.find(name); value != values_.end()) return constant(value->second);
+    const auto value = values_.find(name);
+    if (function != functions().end() && (value == values_.end() || peek() == '(')) return call(*function);
+    if (value != values_.end()) return constant(value->second, true);
     std::vector<std::string_view> known{"x", "y", "z", "pi"};
     for (const auto& [other, number] : values_) known.push_back(other);
     for (const Function& other : functions()) known.push_back(other.name);
@@ -187,25 +216,30 @@ class Parser {
     fail(fmt::format("unknown name {}{}", quote(name), suggestion(name, known)));
   }
 
-  Term call(const Function& function) {
+  Operand call(const Function& function) {
     expect('(');
-    Term result = sum();
-    if (function.of_one != nullptr) {
-      result = result.value ? constant(function.of_one(*result.value))
-                            : Term{unary(function.operation, std::move(result.code), function.parameter)};
-    } else {
+    std::vector<Operand> operands{sum()};
+    while (operands.size() < function.least || (operands.size() < function.most && peek() == ',')) {
       expect(',');
-      do {
-        Term next = sum();
-        result = result.value && next.value
-                     ? constant(function.of_two(*result.value, *next.value))
-                     : Term{binary(function.operation, std::move(result.code), std::move(next.code))};
-      } while (function.operation != EXPR_ATAN2 && accept(','));
+      operands.push_back(sum());
     }
     expect(')');
-    return result;
+
+    // Given constants, the builder computes the result.
+    const bool is_constant =
+        std::ranges::all_of(operands, [](const Operand& operand) { return operand.value.has_value(); });
+    std::vector<Id> arguments;
+    arguments.reserve(operands.size());
+    for (const Operand& operand : operands)
+      arguments.push_back(is_constant ? builder_.real(*operand.value) : term_of(operand));
+    const Id result = function.make(builder_, arguments);
+    if (!is_constant) return {result};
+    return constant(ir::real_of(builder_[result].number), std::ranges::any_of(operands, &Operand::is_variable));
   }
 
+  ir::Builder builder_;
+  std::vector<float> uniforms_;
+  std::map<float, size_t> slot_of_number_;
   std::string_view text_;
   std::map<std::string_view, double> values_;
   size_t at_ = 0;
@@ -217,8 +251,7 @@ class Parser {
 Complaint check_formula(const Table& formula) {
   if (const Value* values = formula.find("values")) {
     for (const Member& member : values->table().members) {
-      const bool built_in = std::ranges::count(functions(), member.key, &Function::name) > 0;
-      if (built_in || member.key == "x" || member.key == "y" || member.key == "z" || member.key == "pi") {
+      if (member.key == "x" || member.key == "y" || member.key == "z" || member.key == "pi") {
         return {"values", quote(member.key) + " already has a meaning"};
       }
     }
@@ -231,6 +264,6 @@ Complaint check_formula(const Table& formula) {
   return {};
 }
 
-Expression parse_formula(const Table& formula) { return Parser(formula).parse(); }
+BoundFunction parse_formula(const Table& formula) { return Parser(formula).parse(); }
 
 }  // namespace isomarch

@@ -119,6 +119,8 @@ struct Loop {
     Id carried = no_term;
     Id initial = no_term;
     Id next = no_term;
+
+    bool operator==(const Variable&) const = default;
   };
 
   /// Counted as `Term::loop` is.
@@ -126,6 +128,11 @@ struct Loop {
   std::vector<Variable> variables{};
   Id again = no_term;
   Place place{};
+
+  /// Wherever they are written.
+  bool operator==(const Loop& other) const {
+    return parent == other.parent && variables == other.variables && again == other.again;
+  }
 };
 
 struct Function {
@@ -138,6 +145,7 @@ struct Function {
   std::vector<Id> results;
 
   const Term& operator[](Id id) const { return terms[id]; }
+  bool operator==(const Function&) const = default;
 };
 
 inline float real_of(std::uint32_t bits) { return std::bit_cast<float>(bits); }

@@ -1,10 +1,12 @@
 #include "scene/function/noises.hpp"
 
 #include "kernels/layout.h"
+#include "scene/function/ir_builder.hpp"
 
 #include <fmt/core.h>
 
 #include <cmath>
+#include <map>
 #include <unordered_map>
 
 namespace isomarch {
@@ -12,13 +14,13 @@ namespace {
 
 using namespace device;
 
-struct Bounds {
-  double low = 0;
-  double high = 0;
-  double steepness = 0;
+using ir::Id, ir::Op;
+using Bounds = NoiseBounds;
 
-  double amplitude() const { return std::max(-low, high); }
-};
+/// For the bounds of a quotient, a divisor that may be zero counts as this.
+constexpr double least_divisor = 1e-6;
+
+double least_size(const Bounds& bounds) { return std::max({bounds.low, -bounds.high, least_divisor}); }
 
 /// A cliff would have no slope to march by, so the narrowest transition is this wide.
 double falloff_of(const Table& select) {
@@ -28,50 +30,85 @@ double falloff_of(const Table& select) {
 
 class NoiseCompiler {
  public:
-  NoiseCompiler(double leaves, const Place& place) : leaves_(leaves), place_(place) {}
+  NoiseCompiler(const Place& place, const std::function<NoiseShader(const Table&)>& write_shader)
+      : place_(place), write_shader_(write_shader) {}
+
+  Noise compile(const Value& noise) && {
+    leaves_ = noise.is_table() ? noise.table().leaves : 1;
+    const Id zero = builder_.real(0);
+    const Id result = compile(noise, {.shift = {zero, zero, zero}});
+    noise_.bound.function = std::make_shared<const ir::Function>(builder_.finish({result}));
+    noise_.amplitude = bounds(noise).amplitude();
+    return std::move(noise_);
+  }
+
+ private:
+  /// What a noise inherits from those above it.
+  struct Setting {
+    /// Bounds the derivative of the whole graph by this noise; the device drops octaves by it.
+    double influence = 1;
+    std::array<Id, 3> shift{};
+    int warps = 0;
+    int seed_shift = 0;
+
+    Setting scaled(double factor) const { return {influence * factor, shift, warps, seed_shift}; }
+  };
+
+  Id number(double value) {
+    noise_.bound.uniforms.push_back(static_cast<float>(value));
+    return builder_.uniform(noise_.bound.uniforms.size() - 1);
+  }
 
   Bounds bounds(const Value& noise) {
     if (noise.is_number()) return {noise.number(), noise.number(), 0};
     const Table& table = noise.table();
     if (const auto known = bounds_.find(&table); known != bounds_.end()) return known->second;
-    const Bounds found = table.find("children") != nullptr ? graph_bounds(table) : leaf_bounds(table);
+    const Bounds found = table.type->name == "shader"        ? write_shader_(table).bounds
+                         : table.find("children") != nullptr ? graph_bounds(table)
+                                                             : leaf_bounds(table);
     if (!(found.amplitude() <= limits::magnitude)) throw SceneError(table.place, "this noise grows beyond the limit");
     return bounds_[&table] = found;
   }
 
-  /// `influence` bounds the derivative of the whole graph by this noise; the device drops octaves by it.
-  Expression compile(const Value& noise, double influence, int warps = 0, int seed_shift = 0) {
+  Id compile(const Value& noise, const Setting& setting) {
     if (++parts_ > limits::noise_parts) {
       throw SceneError(place_,
                        fmt::format("written out, this noise passes the limit of {} parts", limits::noise_parts));
     }
-    if (noise.is_number()) return Expression::constant(noise.number());
+    if (noise.is_number()) return number(noise.number());
     const Table& table = noise.table();
-    if (table.find("children") == nullptr) return leaf(table, influence, seed_shift);
+    if (table.find("children") == nullptr) return leaf(table, setting);
     const std::string_view type = table.type->name;
+    if (type == "select") return select(table, setting);
+    if (type == "warp") return warp(table, setting);
+
     const Value& children = table["children"];
-    const auto child = [&](size_t i, double factor) {
-      return compile(children[i], influence * factor, warps, seed_shift);
-    };
-
-    if (type == "select") {
-      const double falloff = falloff_of(table);
-      return sequence({child(0, 1), child(1, 1), child(2, select_gain(table))},
-                      {EXPR_SELECT, table["lower"].number(), table["upper"].number(), falloff});
-    }
-    if (type == "warp") return warp(table, influence, warps, seed_shift);
-
-    const bool product = type == "multiply";
-    const int operation = product ? EXPR_MULTIPLY : type == "add" ? EXPR_ADD : type == "min" ? EXPR_MIN : EXPR_MAX;
     const auto factor = [&](size_t i) {
-      return product ? bounds(noise).amplitude() / std::max(bounds(children[i]).amplitude(), 1e-30) : 1;
+      const double amplitude = bounds(noise).amplitude();
+      if (type == "divide") return (i == 0 ? 1 : amplitude) / least_size(bounds(children[1]));
+      return type == "multiply" ? amplitude / std::max(bounds(children[i]).amplitude(), 1e-30) : 1;
     };
-    Expression result = child(0, factor(0));
-    for (size_t i = 1; i < children.size(); ++i) result = binary(operation, std::move(result), child(i, factor(i)));
+    const std::map<std::string_view, Op> operations{
+        {"add", Op::Add}, {"multiply", Op::Multiply}, {"divide", Op::Divide}, {"min", Op::Min}, {"max", Op::Max}};
+    Id result = compile(children[0], setting.scaled(factor(0)));
+    for (size_t i = 1; i < children.size(); ++i)
+      result = builder_.make(operations.at(type), result, compile(children[i], setting.scaled(factor(i))));
     return result;
   }
 
- private:
+  /// As libnoise's Select.
+  Id select(const Table& noise, const Setting& setting) {
+    const Value& children = noise["children"];
+    const Id a = compile(children[0], setting);
+    const Id b = compile(children[1], setting);
+    const Id control = compile(children[2], setting.scaled(select_gain(noise)));
+    const Id above = builder_.make(Op::Subtract, control, number(noise["lower"].number()));
+    const Id within =
+        builder_.make(Op::Min, above, builder_.make(Op::Subtract, number(noise["upper"].number()), control));
+    const Id across = builder_.make(Op::Multiply, within, number(0.5 / falloff_of(noise)));
+    return builder_.make(Op::Mix, a, b, builder_.make(Op::Ease, builder_.make(Op::Add, across, builder_.real(0.5))));
+  }
+
   static Bounds leaf_bounds(const Table& noise) {
     double frequency = noise["frequency"].number();
     if (noise.type->name == "voronoi") return {0, VORONOI_AMPLITUDE, frequency};
@@ -118,6 +155,11 @@ class NoiseCompiler {
       } else if (type == "multiply") {
         const auto [low, high] = std::minmax({a.low * b.low, a.low * b.high, a.high * b.low, a.high * b.high});
         a = {low, high, a.steepness * b.amplitude() + b.steepness * a.amplitude()};
+      } else if (type == "divide") {
+        const double divisor = least_size(b);
+        noise_.has_pole |= divisor == least_divisor;
+        a = {-a.amplitude() / divisor, a.amplitude() / divisor,
+             (a.steepness + b.steepness * a.amplitude() / divisor) / divisor};
       } else if (type == "min") {
         a = {std::min(a.low, b.low), std::min(a.high, b.high), steeper};
       } else if (type == "max") {
@@ -134,49 +176,64 @@ class NoiseCompiler {
     return a;
   }
 
-  Expression leaf(const Table& noise, double influence, int seed_shift) const {
+  Id leaf(const Table& noise, const Setting& setting) {
     const std::string_view type = noise.type->name;
+    Rows& rows = noise_.rows;
+    const size_t row = rows.size();
+    if (type == "shader") {
+      const NoiseShader shader = write_shader_(noise);
+      rows.push_back(make_noise_call(shader.row, static_cast<float>(shader.bounds.steepness),
+                                     static_cast<float>(shader.bounds.amplitude()), shader.bounds.jumps));
+      // It has no seed, so as the one shift of a warp it is read at another place for each axis.
+      std::array<Id, 3> shift = setting.shift;
+      for (int axis = 0; axis < 3 && setting.seed_shift != 0; ++axis)
+        shift.at(axis) = builder_.make(Op::Add, shift.at(axis), builder_.real(setting.seed_shift * (3.7 + 1.9 * axis)));
+      return builder_.noise(Op::Call, row, shift);
+    }
     // Scrambled, since octaves take consecutive seeds; 24 bits, to be exact as a float.
     const auto seed = static_cast<float>(
-        (static_cast<uint>(noise["seed"].integer()) * 2654435761U + seed_shift * 40503U * 256U) >> 8);
-    if (type == "voronoi") return {{{EXPR_VORONOI, noise["frequency"].number(), seed, 0}, glm::vec4(0)}};
+        (static_cast<uint>(noise["seed"].integer()) * 2654435761U + setting.seed_shift * 40503U * 256U) >> 8);
     const bool ridged = type == "ridged";
-    return {{{ridged ? EXPR_RIDGED : EXPR_PERLIN, noise["frequency"].number(), seed, noise["octaves"].number()},
-             {noise["lacunarity"].number(), noise[ridged ? "gain" : "persistence"].number(),
-              ridged ? noise["offset"].number() : 0, std::min(influence * leaves_, 1e18)}}};
+    rows.emplace_back(noise["frequency"].number(), seed, type == "voronoi" ? 0 : noise["octaves"].number(), 0);
+    if (type == "voronoi") return builder_.noise(Op::Voronoi, row, setting.shift);
+    rows.emplace_back(noise["lacunarity"].number(), noise[ridged ? "gain" : "persistence"].number(),
+                      ridged ? noise["offset"].number() : 0, std::min(setting.influence * leaves_, 1e18));
+    return builder_.noise(ridged ? Op::Ridged : Op::Perlin, row, setting.shift);
   }
 
-  Expression warp(const Table& noise, double influence, int warps, int seed_shift) {
-    if (warps == EXPRESSION_WARPS) {
-      throw SceneError(noise.place, fmt::format("warps nest deeper than the limit of {}", +EXPRESSION_WARPS));
-    }
+  Id warp(const Table& noise, const Setting& setting) {
+    if (setting.warps == limits::noise_warps)
+      throw SceneError(noise.place, fmt::format("warps nest deeper than the limit of {}", limits::noise_warps));
     const Value& children = noise["children"];
     const double amount = noise["amount"].number();
     const bool one_for_all = children.size() == 2;
-    std::vector<Expression> shifts;
+    Setting moved = setting;
+    ++moved.warps;
     for (int axis = 0; axis < 3; ++axis) {
-      const double gain = std::abs(amount) * bounds(children[0]).steepness * (one_for_all ? 3 : 1);
-      shifts.push_back(compile(children[one_for_all ? 1 : 1 + axis], influence * gain, warps + 1,
-                               one_for_all ? 3 * seed_shift + axis : seed_shift));
+      Setting own = setting.scaled(std::abs(amount) * bounds(children[0]).steepness * (one_for_all ? 3 : 1));
+      own.warps = moved.warps;
+      if (one_for_all) own.seed_shift = 3 * setting.seed_shift + axis;
+      const Id shift = compile(children[one_for_all ? 1 : 1 + axis], own);
+      moved.shift.at(axis) =
+          builder_.make(Op::Add, setting.shift.at(axis), builder_.make(Op::Multiply, shift, number(amount)));
     }
-    Expression result = sequence(std::move(shifts), {EXPR_WARP, amount, 0, 0});
-    Expression source = unary(EXPR_UNWARP, compile(children[0], influence, warps + 1, seed_shift));
-    result.depth = std::max(result.depth, source.depth);
-    result.rows.splice(result.rows.end(), source.rows);
-    return result;
+    return compile(children[0], moved);
   }
 
-  double leaves_;
   const Place& place_;
+  const std::function<NoiseShader(const Table&)>& write_shader_;
+  ir::Builder builder_;
+  Noise noise_;
+  double leaves_ = 1;
   int parts_ = 0;
   std::unordered_map<const Table*, Bounds> bounds_;
 };
 
 }  // namespace
 
-Noise compile_noise(const Value& noise, const Place& place) {
-  NoiseCompiler compiler(noise.is_table() ? noise.table().leaves : 1, place);
-  return {compiler.compile(noise, 1), compiler.bounds(noise).amplitude()};
+Noise compile_noise(const Value& noise, const Place& place,
+                    const std::function<NoiseShader(const Table&)>& write_shader) {
+  return NoiseCompiler(place, write_shader).compile(noise);
 }
 
 }  // namespace isomarch

@@ -53,6 +53,11 @@ Transform operator*(const Transform& outer, const Transform& inner) {
   return {outer.linear * inner.linear, outer(inner.shift), outer.value_scale * inner.value_scale};
 }
 
+Transform inverse(const Transform& transform) {
+  const Mat3 linear = glm::inverse(transform.linear);
+  return affine(linear, -(linear * transform.shift));
+}
+
 Transform translation(const Vec3& shift) { return {.shift = shift}; }
 
 Transform scaling(const Vec3& factors) {

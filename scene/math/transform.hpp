@@ -20,6 +20,8 @@ struct Transform {
 /// Applies `inner` first.
 Transform operator*(const Transform& outer, const Transform& inner);
 
+Transform inverse(const Transform& transform);
+
 Transform translation(const Vec3& shift);
 Transform scaling(const Vec3& factors);
 /// About fixed X, then Y, then Z.

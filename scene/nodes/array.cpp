@@ -29,7 +29,8 @@ std::vector<Type> array_types() {
                     {"count", per_axis(integer(1, limits::shapes)), Vec3(2, 1, 1), "Copies along each axis."},
                     {"spacing", per_axis(number()), 1, "From one copy to the next."}},
            .copies = count_copies,
-           .encode = encode}};
+           .encode = encode,
+           .only_unites = true}};
 }
 
 }  // namespace isomarch

@@ -4,7 +4,11 @@ namespace isomarch {
 namespace {
 
 Extent encode(Encoder& encoder, const Table& node, const Context& context, const Joint& joint) {
-  const FunctionWriter::Stored noise = encoder.functions.write_noise(node["noise"], node.place);
+  const FunctionWriter::StoredNoise noise =
+      encoder.functions.write_noise(node["noise"], node.place, [&] { return encoder.measure_children(node); });
+  if (noise.has_pole)
+    throw SceneError(node.place,
+                     "noise: it divides by a noise that may be zero, and so could move the surface without end");
   const double scale = context.transform.value_scale;
   const double amount = node["amount"].number() * scale;
   TapeWriter& tape = encoder.tape;

@@ -5,14 +5,7 @@ namespace isomarch {
 namespace {
 
 Extent encode(Encoder& encoder, const Table& node, const Context& context, const Joint& joint) {
-  const unsigned row = encoder.functions.write_formula(node);
-  const auto function = [&](const Context& inner, const Joint& first) {
-    return write_function(encoder, node, row, inner, first);
-  };
-  const auto box = [&](const Context& inner, const Joint& cutting) {
-    return write_part(encoder, Family::Node, "box", {{"size", node["size"]}}, node.place, inner, cutting);
-  };
-  return cut(encoder, function, {device::WORD_INTERSECT}, box, context, joint, node.place);
+  return write_function(encoder, node, device::KIND_SOLID, encoder.functions.write_formula(node), context, joint);
 }
 
 }  // namespace
@@ -21,12 +14,14 @@ std::vector<Type> formula_types() {
   using namespace form;
   return {
       {.name = "formula",
-       .help = "Solid where an expression is negative. It need not be a distance.",
+       .help =
+           "Solid where an expression is negative. It need not be a distance; where it is undefined, there is nothing.",
        .keys =
            {required(
                 "expression", text(),
-                "In `x`, `y` and `z`, with `+ - * / ^`, `pi` and `sin cos atan2 sqrt abs exp log min max` (radians)."),
-            {"size", per_axis(positive()), 2, "Of the box that it is cut to."},
+                "In `x`, `y` and `z`, with `+ - * / ^`, `pi`, `sin cos tan asin acos atan atan2 tanh` (radians) and "
+                "`sqrt exp log abs sign floor fract mod min max clamp mix hypot`."),
+            box_size_key(),
             {"values", map(number()), {}, "Further names for the expression, with their numbers."}},
        .check = check_formula,
        .encode = encode}};

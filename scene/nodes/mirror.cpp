@@ -31,7 +31,8 @@ std::vector<Type> mirror_types() {
                 .keys = {children_key(family),
                          {"axes", axes_form(family), "x", "The axes that are reversed; each doubles the copies."}},
                 .copies = [](const Table& node) { return std::exp2(node["axes"].text().size()); },
-                .encode = encode};
+                .encode = encode,
+                .only_unites = true};
   });
 }
 

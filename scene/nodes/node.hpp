@@ -13,6 +13,9 @@ inline Key children_key(Family family = Family::Node) {
   return {"children", form::list(form::object(family)), List{}, "What it acts on."};
 }
 
+/// For a node that is a function.
+inline Key box_size_key() { return {"size", form::per_axis(form::positive()), 2, "Of the box that it is cut to."}; }
+
 /// A node that acts on solids, and its twin that acts on profiles.
 inline std::vector<Type> for_solids_and_profiles(const std::function<Type(Family)>& describe) {
   std::vector<Type> types{describe(Family::Node), describe(Family::Profile)};

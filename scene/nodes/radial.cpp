@@ -20,7 +20,8 @@ std::vector<Type> radial_types() {
         .help = family == Family::Profile ? "Copies turned about Z." : "Copies turned about Y.",
         .keys = {children_key(family), {"count", form::integer(1, limits::shapes), 6, "Copies in the full circle."}},
         .copies = [](const Table& node) { return node["count"].number(); },
-        .encode = encode};
+        .encode = encode,
+        .only_unites = true};
     if (family == Family::Node) type.keys.push_back(axis_key());
     return type;
   });

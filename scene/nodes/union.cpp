@@ -9,6 +9,10 @@ Extent encode(Encoder& encoder, const Table& node, const Context& context, const
 
 }  // namespace
 
-std::vector<Type> union_types() { return operator_types("union", "All of its children.", encode); }
+std::vector<Type> union_types() {
+  std::vector<Type> types = operator_types("union", "All of its children.", encode);
+  for (Type& type : types) type.only_unites = true;
+  return types;
+}
 
 }  // namespace isomarch

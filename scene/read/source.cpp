@@ -42,6 +42,7 @@ Source parse_source(const std::string& text, const std::filesystem::path& path, 
     throw SceneError(place, "a scene's name must end in .lua or .json");
   }
   if (!options.ignore_stale_defines) check_defines(source, options, place);
+  source.time = options.time;
   source.resolver = resolving.resolver;
   return source;
 }

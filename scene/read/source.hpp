@@ -47,7 +47,8 @@ struct ReadOptions {
 struct Source {
   TablePtr document;
   std::vector<Parameter> parameters{};
-  /// The script read `time`.
+  double time = 0;
+  /// The script read `time`; in a `Scene`, it may be a shader that did.
   bool uses_time = false;
   /// Finds the files that the document names, and lists all that the scene has read.
   std::shared_ptr<Resolver> resolver{};

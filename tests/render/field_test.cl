@@ -2,7 +2,8 @@
 #include "kernels/cells/cells.h"
 
 __attribute__((noinline)) float value_at(Records records, Tape tape, float3 p) {
-  return line_start(bound_field(records, tape, FROM_OUTSIDE, (Segment){p, (float3)(0.0f), 0.0f}, 0.0f, FAR, 0.0f).line);
+  return line_start(
+      bound_field(records, tape, FROM_OUTSIDE, (Segment){p, (float3)(0.0f), 0.0f}, 0.0f, FAR, 0.0f, ALL_KINDS).line);
 }
 
 __kernel void field_values(Records records, Tape pool, __constant Grid* grids, Tape whole, GLOBAL float4* points) {

@@ -28,12 +28,11 @@ Features features_with_doubles() {
 
 bool covers(const Features& set, const Features& needed) {
   return (needed.kinds & ~set.kinds) == 0 && (needed.warps & ~set.warps) == 0 &&
-         (needed.operations & ~set.operations) == 0 && needed.group_depth <= set.group_depth &&
-         needed.patterns <= set.patterns && needed.corners <= set.corners;
+         needed.group_depth <= set.group_depth && needed.patterns <= set.patterns && needed.corners <= set.corners;
 }
 
 Features all_features() {
-  return {(std::uint64_t{2} << shapes().back().kind) - 1, ~0U, ~0U, limits::open_groups, true, true, true, false};
+  return {(std::uint64_t{2} << shapes().back().kind) - 1, 0, ~0U, limits::open_groups, true, true, true, false};
 }
 
 }  // namespace

@@ -1,0 +1,295 @@
+// Rays through the words that stand *apart*: functions and fractals that the scene joins to the rest by a hard union
+// and nothing else. No tape need be read for them, and each has a loop as tight as a shader's.
+
+#include "kernels/field/grid_walk.cl"
+
+#define STANDS_APART(kind) (((SCENE_APART_KINDS) >> (kind)) & 1)
+
+/// A ray that has taken this many steps takes them a cell at a time.
+#define CRAWLING_STEPS 1024.0f
+
+/// In resolutions.
+#define LEAVING_STEP 10.0f
+#define FRACTAL_BOLDNESS 0.4f
+
+/// A ray in the frame of a solid.
+typedef struct {
+  Records function;
+  GLOBAL const Survey* survey;
+  float3 origin, direction;
+  float speed;
+  Interval range;  // Within the box.
+  float sign;      // -1 from inside.
+  float lever;
+} SolidRay;
+
+/// What holds along the part of a ray that the search is in.
+typedef struct {
+  float rate, back_rate;  // How fast the value may fall, and rise.
+  float jump, margin;
+  float side;  // Of the cell, in the ray's t.
+  ulong open;
+} Course;
+
+/// Takes one sample, and the step from it if there is no surface.
+FUNCTION int search_solid(const Ray* ray, const SolidRay* in, const Course* course, Search* search, bool* touched,
+                          int steps) {
+  const float own =
+      in->sign * finite_value(call_solid(in->function, fma(in->direction, search->t, in->origin), course->open).x);
+  const float rounding = ROUNDING_ERROR * (fabs(search->t) + in->lever / in->speed);
+  const float resolution = max(fabs(ray->resolution + ray->spread * search->t), rounding);
+  // A flush cut is zero on a plane. What is zero twice running has a volume, like the inside of an unsigned distance.
+  const bool is_zero = own == 0.0f && in->sign > 0.0f;
+  if (is_zero && !*touched && !is_bracketed(search)) {
+    *touched = true;
+    search->t += resolution;
+    return SEARCH_SAMPLES_AGAIN;
+  }
+  *touched = false;
+  const float value = is_zero ? -course->rate * resolution - SLIVER : own + in->sign * course->margin;
+  const int verdict =
+      take_sample(search, value, max(course->rate, course->back_rate), course->jump > 0.0f || is_zero, resolution);
+  if (verdict != SEARCH_CLEAR) return verdict;
+
+  const float least =
+      course->jump >= FAR ? min(LEAST_STEP * resolution, course->side / STEPS_IN_HIDING_CELL) : LEAST_STEP * resolution;
+  const float longer = max(least, course->side * square(steps / CRAWLING_STEPS));
+  const float safe = plain_divide(max(value - course->jump, 0.0f), course->rate);
+  float step = search_step(search, safe, longer, course->margin, resolution);
+  if (course->jump == 0.0f) step = bold_step(search, step, safe, course->back_rate, longer);
+  search->t += step + rounding;
+  return SEARCH_CLEAR;
+}
+
+FUNCTION void report_solid(const Ray* ray, const SolidRay* in, const Course* course, const Search* search, Hit* hit) {
+  const float resolution = fabs(ray->resolution + ray->spread * search->t);
+  const bool jumps = course->jump >= FAR || found_jump(search, max(course->rate, course->back_rate), resolution);
+  hit->t = search->t;
+  hit->found = jumps && search->t > low_end(in->range) ? FOUND_JUMP : FOUND_SIGN;
+  hit->beyond = search->inside_t;
+}
+
+/// With one steepness for the whole box.
+FUNCTION bool cross_uniform_solid(const Ray* ray, const SolidRay* in, Hit* hit) {
+  const float steepest = in->survey->steepness * in->speed;
+  const float rise = in->sign * dot(in->survey->lean.xyz, in->direction);
+  const float spread = in->survey->lean.w * in->speed;
+  const Course course = {clamp(spread - rise, SLIVER, steepest),
+                         clamp(spread + rise, SLIVER, steepest),
+                         0.0f,
+                         flush_margin(in->survey->steepness, in->lever),
+                         cube_side(in->survey->grid.first_cell) / in->speed,
+                         ALL_GATES};
+  Search search = start_search(low_end(in->range));
+  search.fall = course.rate;
+  bool touched = false;
+  for (int verdict = SEARCH_CLEAR; verdict != SEARCH_FOUND;) {
+    if (search.t > high_end(in->range)) {
+      // A bold step has yet to be borne out.
+      if (search.needed <= 0.0f || search.retreat > high_end(in->range)) return false;
+      search.t = search.retreat;
+      search.needed = 0.0f;
+    }
+    if (++hit->steps >= ray->most_steps) return false;
+    verdict = search_solid(ray, in, &course, &search, &touched, hit->steps);
+  }
+  report_solid(ray, in, &course, &search, hit);
+  return true;
+}
+
+/// The part of [t, t_exit] where a slab may hold the surface: from where its lower plane falls to zero, to where its
+/// upper one does or the lower rises again. Sets whether the ray is then known to be inside.
+FUNCTION Interval cross_slab(const SolidRay* in, const Slab* slab, float t, float t_exit, bool* ends_inside) {
+  const float low = slab_low(slab, fma(in->direction, t, in->origin));
+  const float start = in->sign > 0.0f ? low : -low - slab->thickness;
+  const float fall = -in->sign * dot(slab->gradient, in->direction);
+  const float per_fall = plain_divide(1.0f, copysign(max(fabs(fall), 1e-18f), fall));
+  const float inside = start + slab->thickness < 0.0f ? t
+                       : per_fall > 0.0f              ? t + (start + slab->thickness) * per_fall
+                                                      : FAR;
+  *ends_inside = inside <= t_exit;
+  if (per_fall > 0.0f) return vec2(t + max(start * per_fall, 0.0f), min(inside, t_exit));
+  return vec2(t, min(min(t + start * per_fall, inside), t_exit));
+}
+
+FUNCTION bool cross_surveyed_solid(const Ray* ray, const SolidRay* in, Hit* hit) {
+  const Grid grid = in->survey->grid;
+  const GridRay walk = enter_grid((Tape)in->survey, grid, in->origin, in->direction, in->range);
+  Search search = start_search(low_end(in->range));
+  Course course;
+  course.rate = FAR;
+  course.open = 0;
+  ulong own_gates = 0;
+  float t_grid = 0.0f;
+  float end = -FAR;  // Of the part that the search is in.
+  bool ends_inside = false;
+  bool touched = false;
+  for (int verdict = SEARCH_CLEAR; verdict != SEARCH_FOUND;) {
+    if (search.t > end && search.needed > 0.0f && search.needed < FAR) {
+      // What lies beyond cannot bear a bold step out.
+      search.t = max(search.retreat, end);
+      if (search.retreat > end) search.needed = 0.0f;
+    }
+    if (ends_inside) search.t = min(search.t, end);
+    while (search.t > end && !is_bracketed(&search)) {
+      if (!(t_grid < walk.length)) return false;
+      float t_exit;
+      float side = cube_side(grid.first_cell);
+      const uint cell = next_cell((Tape)in->survey, grid.cells, &walk, &t_grid, &t_exit, &side);
+      const float t_enter = walk.t_enter + t_grid;
+      t_grid = min(t_exit, walk.length);
+      if (cell_is_empty(cell)) continue;
+      const Slab slab = load_slab((Records)in->survey + cell_tape(cell));
+      const Interval part = cross_slab(in, &slab, t_enter, walk.t_enter + t_grid, &ends_inside);
+      if (!(low_end(part) <= high_end(part))) continue;
+
+      const float rate = slab.steepness * in->speed + SLIVER;
+      const float resolution = fabs(ray->resolution + ray->spread * low_end(part));
+      if (search.t <= low_end(part) || slab.jump > SLIVER * 2.0f) {
+        if (low_end(part) > end + resolution) restart_search(&search, low_end(part), rate);
+        search.t = low_end(part);
+      } else if (rate > course.rate) {  // A step into a steeper cell does not reach as far.
+        search.t = mix(low_end(part), search.t, plain_divide(course.rate, rate));
+      }
+      search.needed = 0.0f;
+      own_gates = slab.open;
+      course = (Course){
+          rate, rate, slab.jump, flush_margin(slab.steepness, in->lever), side / in->speed, course.open | own_gates};
+      end = high_end(part);
+      if (!ends_inside) continue;
+      search.t = min(search.t, end);
+      const float width = end - low_end(part);
+      if (width > STRAIGHT_SPAN * resolution || (low_end(part) == t_enter && width > 0.0f) ||
+          (slab.jump > 0.0f && width > 0.0f))
+        continue;
+      // The slab is so thin that its planes serve as the first two samples.
+      const float half_thickness = width > 0.0f ? 0.5f * slab.thickness : SLIVER;
+      search = (Search){low_end(part) + 0.5f * width, low_end(part), half_thickness, end, -half_thickness};
+      if (width <= resolution) verdict = SEARCH_FOUND;
+    }
+    if (verdict == SEARCH_FOUND) break;
+    if (++hit->steps >= ray->most_steps) return false;
+    const bool at_end = ends_inside && search.t >= end && !is_bracketed(&search);
+    verdict = search_solid(ray, in, &course, &search, &touched, hit->steps);
+    if (verdict == SEARCH_CLEAR) {
+      course.open = own_gates;
+      if (at_end) ends_inside = false;  // The margin has lifted it.
+    }
+  }
+  report_solid(ray, in, &course, &search, hit);
+  return true;
+}
+
+__attribute__((noinline)) float solid_value_at(Records function, float3 p) {
+  return finite_value(call_solid(function, p, ALL_GATES).x);
+}
+
+FUNCTION bool cross_solid(Records records, uint2 word, const Ray* ray, Hit* hit, uint* side) {
+  const Records record = word_record(records, word);
+  const Segment line = function_segment(record, word_flags(word), (Segment){ray->origin, ray->direction, 0.0f});
+  SolidRay in;
+  in.function = called_function(records, record);
+  const float3 half_size = function_half_size(in.function);
+  const Interval box = cross_box(-half_size, half_size, line.start, line.direction);
+  in.range = vec2(max(low_end(box), ray->t_min), min(high_end(box), hit->t));
+  if (!(low_end(in.range) < high_end(in.range))) return false;
+  in.survey = survey_of(records, in.function);
+  in.origin = line.start;
+  in.direction = line.direction;
+  in.speed = norm(line.direction);
+  in.lever = function_lever(record, in.function, line.start + line.direction * high_end(in.range));
+  const bool starts_within = low_end(box) < ray->t_min;
+  const bool inside = starts_within && ray->side != FROM_OUTSIDE &&
+                      solid_value_at(in.function, line.start + line.direction * ray->t_min) < 0.0f;
+  in.sign = inside ? -1.0f : 1.0f;
+  *side = inside ? FROM_INSIDE : FROM_OUTSIDE;
+  // A ray that leaves the surface would only find it again, within the noise of the function's rounding errors.
+  if (starts_within)
+    in.range.x = min(in.range.x + LEAVING_STEP * fabs(ray->resolution + ray->spread * ray->t_min), high_end(in.range));
+
+  const bool is_uniform = SCENE_CHEAP_SOLIDS && (in.survey->flags & SURVEY_UNIFORM);
+  if (is_uniform ? cross_uniform_solid(ray, &in, hit) : cross_surveyed_solid(ray, &in, hit)) return true;
+  if (!inside || high_end(box) > hit->t) return false;
+  hit->t = high_end(box);
+  hit->found = FOUND_SIGN;
+  return true;
+}
+
+/// The longest step of a fractal's ray, for each unit of its estimate.
+#define MOST_RELAXATION 1.6f
+
+/// A fractal's surface lies where its estimate falls to the resolution. Steps are longer than the estimate for as long
+/// as the spheres around their ends overlap (Keinert et al., "Enhanced Sphere Tracing", 2014).
+FUNCTION bool cross_fractal(Records records, uint2 word, uint kind, const Ray* ray, Hit* hit, uint* side) {
+  const Records record = word_record(records, word);
+  const Segment outer = {ray->origin, ray->direction, 0.0f};
+  const bool is_shader = is_estimate(kind);
+  const Records function = is_shader ? called_function(records, record) : records;
+  const Segment line =
+      is_shader ? function_segment(record, word_flags(word), outer) : local_segment(record, word_flags(word), outer);
+  // Where a fractal fills its box, its surface lies a little outside.
+  const float spare = is_shader ? 0.0f : 4.0f * fabs(ray->resolution);
+  const Interval box =
+      is_shader ? cross_box(-function_half_size(function), function_half_size(function), line.start, line.direction)
+                : cross_box(record_low(record) - spare, record_high(record) + spare, ray->origin, ray->direction);
+  const float end = min(high_end(box), hit->t);
+  const float scale = is_shader ? call_result_scale(record[ROW_PARAMETERS]) : 1.0f;
+  const float per_rate =
+      plain_divide(1.0f, norm(line.direction) * scale * (is_shader ? function_steepness(function) : 1.0f));
+  const float lever = ROUNDING_ERROR * (max3(fabs(ray->origin)) + max3(fabs(line.start)) * scale);
+  float t = max(low_end(box), ray->t_min);
+  float sign = t > ray->t_min || ray->side == FROM_OUTSIDE ? 1.0f : 0.0f;
+  float last_t = t;
+  float last_value = 0.0f;
+  float relaxation = 1.0f;
+  for (int steps = hit->steps; t < end || (t < FAR && last_t + last_value * per_rate < end);) {
+    t = min(t, end);
+    const float3 p = fma(line.direction, t, line.start);
+    float value = is_shader ? scale * finite_value(call_estimate(function, p, 0).x)
+                            : probe_value(probe_shape(record, kind, p, FRACTAL_FIELDS));
+    if (sign == 0.0f) sign = value < 0.0f ? -1.0f : 1.0f;
+    value *= sign;
+    const float resolution = ray_resolution(ray, t) * coarsening(steps);
+    hit->steps = ++steps;
+    if (value <= resolution && (value <= 0.0f || last_value > value || t > ray->t_min)) {
+      const bool on_level = last_value > resolution;
+      if (!on_level || relaxation == 1.0f || value > 0.0f) {
+        hit->t = on_level ? mix(last_t, t, plain_divide(last_value - resolution, last_value - value)) : t;
+        hit->found = FOUND_LINE;
+        *side = sign < 0.0f ? FROM_INSIDE : FROM_OUTSIDE;
+        return true;
+      }
+    }
+    if (steps >= ray->most_steps) break;
+    if (value + last_value < relaxation * last_value) {
+      t = last_t + last_value * per_rate;
+      relaxation = 1.0f;
+      continue;
+    }
+    // Where the estimate falls slowly, the next is foretold to be large.
+    const float fall = plain_divide(last_value - value, relaxation * last_value + SLIVER);
+    relaxation = last_value > 0.0f ? clamp(1.0f + FRACTAL_BOLDNESS * (1.0f - fall), 1.0f, MOST_RELAXATION) : 1.0f;
+    last_t = t;
+    last_value = value < FAR ? value : LEAST_STEP * resolution;
+    t += relaxation * last_value * per_rate + lever + ROUNDING_ERROR * fabs(t);
+    if (last_t >= end) break;
+  }
+  return false;
+}
+
+/// Shortens `hit` to the first word that the ray meets before it.
+FUNCTION void cross_apart(World world, const Ray* ray, Hit* hit) {
+#pragma unroll 1
+  for (uint tape = world.grid->apart; tape < world.grid->apart_end; ++tape) {
+    const uint2 word = world.pool[tape];
+    const bool has_fractals = (SCENE_APART_KINDS >> KIND_ESTIMATE) != 0;
+    const uint kind = SCENE_APART_KINDS == 1ul << KIND_ESTIMATE ? KIND_ESTIMATE : word_kind(word);
+    uint side;
+    const bool hits = STANDS_APART(KIND_SOLID) && (!has_fractals || kind == KIND_SOLID)
+                          ? cross_solid(world.records, word, ray, hit, &side)
+                          : cross_fractal(world.records, word, kind, ray, hit, &side);
+    if (!hits) continue;
+    hit->tape = tape;
+    hit->side = side;
+  }
+}

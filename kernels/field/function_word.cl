@@ -1,0 +1,141 @@
+// A word whose shape is a function, a SOLID or an ESTIMATE, cut to its box.
+
+#include "kernels/function/calls.cl"
+#include "kernels/function/slab.cl"
+
+FUNCTION bool is_solid(uint kind) { return USES_KIND(KIND_SOLID) && kind == KIND_SOLID; }
+FUNCTION bool is_estimate(uint kind) { return USES_KIND(KIND_ESTIMATE) && kind == KIND_ESTIMATE; }
+FUNCTION Records called_function(Records records, Records record) {
+  return records + call_function(record[ROW_PARAMETERS]);
+}
+FUNCTION bool is_wide(Records record) { return SCENE_WIDE_FUNCTIONS && call_is_wide(record[ROW_PARAMETERS]); }
+
+/// The rounding errors of doubles, for each of floats.
+#define WIDE_ROUNDING 0x1p-28f
+
+#if SCENE_WIDE_FUNCTIONS
+FUNCTION GLOBAL const double4* wide_rows(Records record) {
+  return (GLOBAL const double4*)(record + ROW_PARAMETERS + 1);
+}
+
+FUNCTION double3 wide_direction(Records record, double3 v) {
+  GLOBAL const double4* rows = wide_rows(record) + DOUBLES_MATRIX;
+  return (double3)(dot(rows[0].xyz, v), dot(rows[1].xyz, v), dot(rows[2].xyz, v));
+}
+
+FUNCTION double3 wide_point(Records record, float3 p) {
+  return wide_direction(record, convert_double3(p) - wide_rows(record)[DOUBLES_CENTRE].xyz);
+}
+
+/// It is not inlined, so that its doubles take no registers from the rest.
+__attribute__((noinline)) float wide_value(Records record, Records function, float3 p, ulong open) {
+  return call_wide(function, wide_point(record, p), open).x;
+}
+#endif
+
+/// Takes a segment into the frame of the word's function.
+FUNCTION Segment function_segment(Records record, uint flags, Segment outer) {
+#if SCENE_WIDE_FUNCTIONS
+  if (is_wide(record)) {
+    return (Segment){convert_float3(wide_point(record, outer.start)),
+                     convert_float3(wide_direction(record, convert_double3(outer.direction))),
+                     outer.slack / call_result_scale(record[ROW_PARAMETERS])};
+  }
+#endif
+  return scaled_segment(local_segment(record, flags, outer), call_point_scale(record[ROW_PARAMETERS]));
+}
+
+FUNCTION float3 function_point(Records record, uint flags, float3 p) {
+  return function_segment(record, flags, (Segment){p, (float3)(0.0f), 0.0f}).start;
+}
+
+/// The function's own value at `outer`, which is `inner` in its frame. `kind` is a constant.
+FUNCTION float function_value(Records record, Records function, uint kind, float3 outer, float3 inner, ulong open) {
+#if SCENE_WIDE_FUNCTIONS
+  if (is_wide(record)) return finite_value(wide_value(record, function, outer, open));
+#endif
+  return finite_value(
+      (kind == KIND_SOLID ? call_solid(function, inner, open) : call_estimate(function, inner, open)).x);
+}
+
+/// The distance to the function's box, in its frame.
+FUNCTION float4 probe_function_box(Records record, Records function, float3 outer, float3 inner) {
+  float3 beyond = fabs(inner) - function_half_size(function);
+#if SCENE_WIDE_FUNCTIONS
+  if (is_wide(record))
+    beyond = convert_float3(fabs(wide_point(record, outer)) - convert_double3(function_half_size(function)));
+#endif
+  const float deepest = max3(beyond);
+  const float4 probe = deepest > 0.0f ? probe_point(max(beyond, 0.0f))
+                                      : make_probe(select((float3)(0.0f), (float3)(1.0f), beyond == deepest), deepest);
+  return make_probe(copysign(probe_gradient(probe), inner), probe_value(probe));
+}
+
+/// The size of the numbers that a function's value is computed from, as if they were floats.
+FUNCTION float function_lever(Records record, Records function, float3 inner) {
+  return (max3(fabs(inner)) + 0.25f * max3(function_half_size(function))) * (is_wide(record) ? WIDE_ROUNDING : 1.0f);
+}
+
+FUNCTION float trap_of(Records records, Records record, uint flags, float3 p) {
+  const uint row = function_trap(called_function(records, record));
+  if (ROUTINES_IN(FOR_EACH_TRAP) == 0 || row == 0) return 0.0f;
+#if SCENE_WIDE_FUNCTIONS
+  if (is_wide(record)) return wide_value(record, records + row, p, 0);
+#endif
+  return call_trap(records + row, function_point(record, flags, p), 0).x;
+}
+
+/// Differences are this many resolutions wide, a tenth of a pixel, but wide enough to stand above rounding errors.
+#define DIFFERENCE_WIDTH 4.0f
+#define LEAST_DIFFERENCE 0x1p-13f
+/// A fractal has detail at every size, so its differences are as small as can be.
+#define LEAST_FRACTAL_DIFFERENCE (8.0f * ROUNDING_ERROR)
+/// The value in the middle may differ from the mean around it by this share of the change across.
+#define MOST_BEND 0.2f
+
+FUNCTION float3 tetrahedron_corner(int i) {
+  return vec3((i & 1) ? 1.0f : -1.0f, (i & 2) ? 1.0f : -1.0f, i == 0 || i == 3 ? 1.0f : -1.0f);
+}
+
+/// The gradient, in the space around the word, comes from differences over a tetrahedron. Where that holds a crease, a
+/// thin sheet or a jump, it is moved to one side.
+FUNCTION float4 probe_function(Records records, Records record, uint kind, uint flags, float3 p, float resolution) {
+  const Records function = called_function(records, record);
+  const float scale = call_result_scale(record[ROW_PARAMETERS]);
+  const float3 inner = function_point(record, flags, p);
+  const float lever = max3(fabs(p)) + scale * function_lever(record, function, inner);
+  const float size = kind == KIND_SOLID ? max(DIFFERENCE_WIDTH * resolution, 0.5f * LEAST_DIFFERENCE * lever)
+                                        : max(resolution, LEAST_FRACTAL_DIFFERENCE * lever);
+  const float4 box = probe_function_box(record, function, p, inner);
+  float3 centre = p;
+  float3 gradient = (float3)(0.0f);
+  float value, sum = 0.0f;
+  // The middle, four corners, and perhaps four more.
+#pragma unroll 1
+  for (int i = -1; i < 8; ++i) {
+    const float3 corner = i < 0 ? (float3)(0.0f) : tetrahedron_corner(i & 3);
+    const float3 outer = centre + size * corner;
+    const float3 there = function_point(record, flags, outer);
+    const ulong open = kind == KIND_SOLID && SCENE_GATES ? find_leaf(survey_of(records, function), there).slab.open : 0;
+    const float sample = function_value(record, function, kind, outer, there, open);
+    if (i < 0) value = sample;
+    if (i < 0 && value < probe_value(box)) break;
+    gradient += corner * (sample - value);
+    sum += sample - value;
+    if (i != 3) continue;
+    if (kind != KIND_SOLID || square(sum) <= square(MOST_BEND) * dot(gradient, gradient)) break;
+    centre += 3.0f * size * unit(gradient * (1.0f / (max3(fabs(gradient)) + SLIVER)));
+    gradient = (float3)(0.0f);
+  }
+  gradient = clamp(gradient * (0.25f * scale / size), -1e15f, 1e15f);
+  if (value < probe_value(box)) {
+    value = probe_value(box);
+    // By the images of the axes, since a wide word has no matrix of floats.
+    for (int axis = 0; axis < 3; ++axis) {
+      const Segment along = {p, vec3((float)(axis == 0), (float)(axis == 1), (float)(axis == 2)), 0.0f};
+      gradient = vec3(gradient.y, gradient.z,
+                      scale * dot(probe_gradient(box), function_segment(record, flags, along).direction));
+    }
+  }
+  return make_probe(gradient, value * scale - record_rounding(record));
+}

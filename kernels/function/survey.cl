@@ -1,0 +1,247 @@
+// Surveys a function: see survey.h. A work-group takes 4³ cells, which share the samples at their corners.
+//
+// Bounds prove where the surface is not, and which gates may be shut. They cannot tell how steep a real shader is,
+// since their own slopes grow with every blend and fold. So the steepness comes from samples, and the bounds say
+// whether those may have missed something.
+
+#include "kernels/cells/allot.cl"
+#include "kernels/function/calls.cl"
+#include "kernels/function/slab.cl"
+
+enum { CORNERS = 5 * 5 * 5, SAMPLES = CORNERS + CHILDREN };
+
+/// The steepness that is taken, for each unit that the samples show.
+#define STEEPNESS_MARGIN 1.1f
+/// No point of a cube is farther than this many sides from a corner or the centre. Beside a jump, only the samples on
+/// its own side count.
+#define SAMPLE_REACH 0.6f
+#define SAMPLE_REACH_AT_JUMP 0.9f
+/// Bounds that reach this many times farther than the steepness explains tell of something hidden. Those of a
+/// distance are loose by less.
+#define HIDING_FACTOR 6.0f
+
+/// The first result of a solid, or the three of a deform.
+typedef struct {
+  float3 value;
+  float3 gradient;  // Of a solid.
+  float steepness;
+} Reading;
+
+FUNCTION float3 read_values(Records function, bool is_deform, float3 p, ulong open) {
+  if (ROUTINES_IN(FOR_EACH_DEFORM) > 0 && is_deform) return deformed(function, p);
+  return vec3(finite_value(call_solid(function, p, open).x), 0.0f, 0.0f);
+}
+
+/// A difference that is steeper than any distance may hold a jump, and is taken again the other way.
+FUNCTION Reading read_point(Records function, bool is_deform, float3 p, float step, ulong open) {
+  float3 value, x, y, z;
+  bool backwards = false;
+#pragma unroll 1
+  for (int axis = -1; axis < 3;) {
+    const float shift = backwards ? -step : step;
+    const float3 there = read_values(
+        function, is_deform, p + shift * vec3((float)(axis == 0), (float)(axis == 1), (float)(axis == 2)), open);
+    if (axis < 0) value = there;
+    const float3 slope = clamp((there - value) / shift, -1e12f, 1e12f);
+    if (!backwards) {
+      x = y;
+      y = z;
+    }
+    if (!backwards || dot(slope, slope) < dot(z, z)) z = slope;
+    backwards = !backwards && dot(slope, slope) > 4.0f;
+    if (!backwards) ++axis;
+  }
+  // Gershgorin's bound on the largest singular value, which is exact for one result and for a rotation.
+  const float3 rows[3] = {vec3(x.x, y.x, z.x), vec3(x.y, y.y, z.y), vec3(x.z, y.z, z.z)};
+  const float3 across = fabs(vec3(dot(rows[1], rows[2]), dot(rows[0], rows[2]), dot(rows[0], rows[1])));
+  const float3 own = vec3(dot(rows[0], rows[0]), dot(rows[1], rows[1]), dot(rows[2], rows[2]));
+  return (Reading){value, rows[0], sqrt(max3(own + dot(across, (float3)(1.0f)) - across))};
+}
+
+#define TRY_AFFINE(index) \
+  if (is_lone || routine == index) return affine_routine_##index(rows, x, y, z, open, findings);
+
+FUNCTION Affine bound_cell(Records function, float3 centre, float half_side, ulong open, Findings* findings) {
+  const Affine x = {vec3(half_side, 0.0f, 0.0f), centre.x, 0.0f};
+  const Affine y = {vec3(0.0f, half_side, 0.0f), centre.y, 0.0f};
+  const Affine z = {vec3(0.0f, 0.0f, half_side), centre.z, 0.0f};
+  CALL_AMONG(FOR_EACH_SOLID, TRY_AFFINE);
+  return x;
+}
+
+FUNCTION float3 sample_position(uint sample) {
+  if (sample >= CORNERS) return convert_float3(child_position(sample - CORNERS)) + 0.5f;
+  return vec3((float)(sample % 5), (float)(sample / 5 % 5), (float)(sample / 25));
+}
+
+/// The sample of a cell at a corner from 0 to 7, or with 8 at its centre.
+FUNCTION uint own_sample(uint child, uint corner) {
+  const uint3 at = child_position(child) + ((uint3)(corner, corner >> 1, corner >> 2) & 1u);
+  return corner == 8 ? CORNERS + child : at.x + 5 * at.y + 25 * at.z;
+}
+
+/// What a cell's own samples show.
+typedef struct {
+  float least, greatest;
+  float steepness, jump;
+  float stray;  // The farthest that one lies outside the bounds.
+} Evidence;
+
+FUNCTION Evidence weigh_samples(__local const float4* samples, float brick_steepness, float side, Affine bounds) {
+  const uint child = get_local_id(0);
+  const float3 middle = samples[own_sample(child, 8)].xyz;
+  Evidence evidence = {FAR, -FAR, 0.0f, 0.0f, 0.0f};
+  float change = 0.0f;
+  for (uint corner = 0; corner <= 8; ++corner) {
+    const float4 sample = samples[own_sample(child, corner)];
+    evidence.least = min(evidence.least, sample.x);
+    evidence.greatest = max(evidence.greatest, sample.x);
+    evidence.steepness = max(evidence.steepness, sample.w);
+    change = max(change, norm(sample.xyz - middle));
+    const float3 u =
+        (sample_position(own_sample(child, corner)) - sample_position(own_sample(child, 8))) / (0.5f + SURVEY_MARGIN);
+    const float stray = fabs(sample.x - bounds.middle - dot(bounds.slopes, u)) - bounds.error;
+    if (sample.x < FAR) evidence.stray = stray == stray ? max(evidence.stray, stray) : FAR;
+  }
+  // Nine samples of a rough function may all be gentle by chance.
+  evidence.steepness = STEEPNESS_MARGIN * min(brick_steepness, 1.5f * evidence.steepness);
+  const float half_diagonal = 0.87f * side;
+  if (change > 1.5f * evidence.steepness * half_diagonal) {
+    evidence.jump = min(change, 0.25f * FAR);
+  } else {
+    evidence.steepness = max(evidence.steepness, change / half_diagonal);
+  }
+  return evidence;
+}
+
+/// Sets what the slab says of the function's values. Returns whether the cell looks like a distance, but has bounds
+/// that allow far more.
+FUNCTION bool enclose(Slab* slab, Affine bounds, uint doubts, Evidence evidence, float4 cube, float extent,
+                      bool trusts_samples) {
+  const float side = cube_side(cube);
+  const float3 centre = cube_corner(cube) + 0.5f * side;
+  const float swing = evidence.steepness * side;
+  const float reach = swing * (evidence.jump > 0.0f ? SAMPLE_REACH_AT_JUMP : SAMPLE_REACH);
+  const float clearance = max(evidence.least, -evidence.greatest);
+  const bool like_distance = clearance < 4.0f * extent * evidence.steepness && evidence.least < FAR;
+  // What the bounds leave out of account, a sample may show.
+  const bool is_void = (doubts & (DOUBT_POLE | DOUBT_OPAQUE)) ||
+                       evidence.stray > 0.25f * swing + 1e-5f * fabs(bounds.middle) ||
+                       (bounds.middle == bounds.middle && !(radius_of(bounds) < FAR));
+  if (!is_void && bounds.middle != bounds.middle) {
+    slab->offset = FAR;
+    return false;
+  }
+
+  const float radius = is_void ? FAR : radius_of(bounds);
+  const bool is_loose = radius > HIDING_FACTOR * swing + 2.0f * evidence.jump + 1e-5f * fabs(bounds.middle);
+  const bool has_excuse = !(doubts & DOUBT_POLE) && (doubts & (DOUBT_LATTICE | DOUBT_OPAQUE));
+  const bool by_samples = like_distance && (has_excuse || (trusts_samples && is_loose));
+  const float sampled_radius = 0.5f * (evidence.greatest - evidence.least) + reach;
+  const bool samples_clear = evidence.least > reach && !(bounds.middle > radius);
+  if (by_samples && (samples_clear || is_void || sampled_radius < bounds.error)) {
+    slab->offset = evidence.least - reach;
+    slab->thickness = 2.0f * sampled_radius;
+  } else if (is_void) {
+    slab->offset = -FAR;
+    slab->thickness = 2.0f * FAR;
+  } else {
+    slab->gradient = bounds.slopes / ((0.5f + SURVEY_MARGIN) * side);
+    const float rounding =
+        4.0f * ROUNDING_ERROR * (fabs(bounds.middle) + dot(fabs(slab->gradient), fabs(centre) + 0.25f * extent));
+    const float error = bounds.error + evidence.stray + rounding;
+    slab->offset = bounds.middle - dot(slab->gradient, centre) - error;
+    slab->thickness = (doubts & DOUBT_UNDEFINED) ? FAR : 2.0f * error;
+  }
+  const bool may_cross =
+      is_void || (bounds.middle <= radius && (bounds.middle >= -radius || (doubts & DOUBT_UNDEFINED)));
+  const bool hides = is_loose && !by_samples && may_cross;
+  if (hides) slab->jump = FAR;
+  if (!by_samples && (doubts & (DOUBT_BRANCH | DOUBT_UNDEFINED))) slab->jump = max(slab->jump, SLIVER);
+  return hides && like_distance;
+}
+
+FUNCTION void note_greatest(volatile GLOBAL int* greatest, float value) {
+  if (ordered_bits(as_int(value)) > *greatest) atomic_max(greatest, ordered_bits(as_int(value)));
+}
+
+FUNCTION void note_least(volatile GLOBAL int* least, float value) {
+  if (ordered_bits(as_int(value)) < *least) atomic_min(least, ordered_bits(as_int(value)));
+}
+
+__kernel void survey_cells(Records records, GLOBAL float4* rows, Survey survey, SurveyRound round, GLOBAL Tally* tally,
+                           GLOBAL const SurveyNode* nodes, GLOBAL SurveyNode* next_nodes, Share share) {
+  __local float4 samples[SAMPLES];
+  __local int brick_steepness;
+  const uint group = own_group(share);
+  const uint child = get_local_id(0);
+  const Records function = records + round.function;
+  const Grid grid = survey.grid;
+  const bool is_top = round.first_brick == 0;
+  const uint3 block = 4 * cube_position((Level){grid.size_x / 4, grid.size_y / 4}, group);
+  const float4 parent =
+      is_top ? make_cube(cube_corner(grid.first_cell) + convert_float3(block) * cube_side(grid.first_cell),
+                         4.0f * cube_side(grid.first_cell))
+             : nodes[group].cube;
+  const ulong open = is_top ? ALL_GATES : as_ulong(nodes[group].open);
+  const float side = 0.25f * cube_side(parent);
+  const float extent = max3(function_half_size(function));
+
+  if (child == 0) brick_steepness = 0;
+  barrier(CLK_LOCAL_MEM_FENCE);
+#pragma unroll 1
+  for (uint sample = child; sample < SAMPLES; sample += CHILDREN) {
+    const float3 p = cube_corner(parent) + side * sample_position(sample);
+    const float step = min(0x1p-13f * extent, 4.0f * SURVEY_MARGIN * side);
+    const Reading reading = read_point(function, round.is_deform, p, step, open);
+    samples[sample] = with_w(reading.value, reading.steepness);
+    atomic_max(&brick_steepness, as_int(reading.steepness));
+    const float beyond = max3(fabs(p) - function_half_size(function));
+    if (beyond <= side) note_least(&tally->least_value, reading.value.x);
+    if (!is_top || beyond > side) continue;
+    note_greatest(&tally->steepness, reading.steepness);
+    for (int axis = 0; axis < 3; ++axis) {
+      const float slope = axis == 0 ? reading.gradient.x : axis == 1 ? reading.gradient.y : reading.gradient.z;
+      note_least(tally->least_gradient + axis, slope);
+      note_greatest(tally->greatest_gradient + axis, slope);
+    }
+  }
+  barrier(CLK_LOCAL_MEM_FENCE);
+
+  const float4 cube = make_cube(cube_corner(parent) + side * convert_float3(child_position(child)), side);
+  const float3 centre = cube_corner(cube) + 0.5f * side;
+  Findings findings = {0, 0, 0};
+  Affine bounds = affine_constant(0.0f);
+  if (!round.is_deform) bounds = bound_cell(function, centre, (0.5f + SURVEY_MARGIN) * side, open, &findings);
+  const Evidence evidence = weigh_samples(samples, as_float(brick_steepness), side, bounds);
+  const bool knows_gates = !(findings.doubts & (DOUBT_UNDEFINED | DOUBT_POLE | DOUBT_OPAQUE));
+  Slab slab = {(float3)(0.0f), 0.0f, 0.0f, evidence.steepness, evidence.jump, knows_gates ? findings.open : open};
+  const bool hiding =
+      !round.is_deform && enclose(&slab, bounds, findings.doubts, evidence, cube, extent, round.trusts_samples);
+
+  const float swing = (0.5f + SURVEY_MARGIN) * side * dot(fabs(slab.gradient), (float3)(1.0f));
+  const bool in_box = max3(fabs(centre) - function_half_size(function)) < (0.5f + SURVEY_MARGIN) * side;
+  const bool is_empty = slab_low(&slab, centre) > swing;
+  const bool holds_surface = in_box && !is_empty && slab_low(&slab, centre) + slab.thickness >= -swing;
+  const int index = cell_index((int3)(grid.size_x, grid.size_y, 0), convert_int3(block + child_position(child)));
+  const uint brick = round.first_brick + group * BRICK_ROWS;
+  const uint slot = is_top ? grid.cells + index : 4 * brick + child;
+  const uint row = is_top ? survey.slabs + SLAB_ROWS * index : brick + BRICK_SLABS + SLAB_ROWS * child;
+  GLOBAL uint* slots = (GLOBAL uint*)rows;
+  store_slab(rows + row, &slab);
+  slots[slot] = is_empty ? CELL_OUTSIDE : cell_of_tape(row);
+  if (!is_top && child == 0) slots[nodes[group].slot] = 4 * brick | CELL_BRANCH;
+
+  if (is_top && in_box && slab.jump > SLIVER * 2.0f) atomic_inc(&tally->jumps);
+  if (is_top && in_box && hiding) atomic_inc(&tally->hiding);
+  if (is_top && holds_surface) {
+    atomic_inc(&tally->surface);
+    atomic_add(&tally->log_steepness, (int)(16.0f * log2(slab.steepness + SLIVER)));
+  }
+  const bool is_rough =
+      round.is_deform ? slab.jump > 0.0f : slab_hides(&slab) || slab.thickness > round.thickest * side * slab.steepness;
+  if (round.may_split && holds_surface && is_rough) {
+    const uint node = atomic_inc(&tally->nodes);
+    if (node < tally->node_capacity) next_nodes[node] = (SurveyNode){cube, as_uint2(slab.open), slot, 0};
+  }
+}

@@ -1,0 +1,69 @@
+// The *survey* of a function: what the device has found out about it, cell by cell, in the function's own frame.
+//
+// It lies among the records, and its offsets count from its own first row. It starts with a `Survey`, whose grid has
+// the layout of cells/cells.h. A cell is empty where the function is positive throughout; any other leaf holds the row
+// of its *slab*. Every cell has a slab, also an empty one and a branch. A *brick* is the 4³ integers of a branch's
+// children, and then their slabs.
+#ifndef ISOMARCH_SURVEY_H
+#define ISOMARCH_SURVEY_H
+
+#include "kernels/cells/cells.h"
+
+BEGIN_PORTABLE
+
+enum { SLAB_ROWS = 2, BRICK_SLABS = CHILDREN / 4, BRICK_ROWS = BRICK_SLABS + CHILDREN * SLAB_ROWS };
+
+enum {
+  SURVEY_JUMPS = 1 << 0,    // Somewhere the function jumps, or hides more than its samples show.
+  SURVEY_UNIFORM = 1 << 1,  // Rays are quicker without the cells, with one steepness for the whole box.
+};
+
+typedef struct {
+  Grid grid;
+  /// Every gradient lies within `w` of `xyz`. That is 0 unless the function rises one way all over, as a terrain's
+  /// does.
+  float4 lean;
+  float steepness;  // The greatest.
+  uint flags;
+  uint slabs;  // The row of those of the grid's own cells.
+  uint padding;
+} Survey;
+
+/// What the kernel that surveys adds up. Floats are kept by `ordered_bits`, so that atomics on integers compare them.
+typedef struct {
+  int least_gradient[3], greatest_gradient[3];
+  int steepness;
+  int least_value;
+  uint jumps;    // Cells that jump.
+  uint hiding;   // Cells that look like a distance, but whose bounds allow far more.
+  uint surface;  // Cells that may hold a surface.
+  /// Of the cells that are not empty: the sum of the binary logarithms of their steepness, in sixteenths.
+  int log_steepness;
+  uint nodes, node_capacity;
+} Tally;
+
+/// The same both ways.
+FUNCTION int ordered_bits(int bits) { return bits < 0 ? bits ^ 0x7fffffff : bits; }
+
+/// A cell that is to be split.
+typedef struct {
+  float4 cube;
+  uint2 open;  // Its gates.
+  uint slot;
+  uint padding;
+} SurveyNode;
+
+/// What one launch of the survey is to do.
+typedef struct {
+  uint function;     // Its row.
+  uint first_brick;  // The row of the first node's brick; 0 where the grid's own cells are surveyed.
+  /// A cell is split if its slab is thicker than this share of it, or in any case if it hides something.
+  float thickest;
+  uint may_split;
+  uint trusts_samples;  // The function's bounds are too wide to tell of hidden things.
+  uint is_deform;
+} SurveyRound;
+
+END_PORTABLE
+
+#endif
