@@ -7,6 +7,7 @@
 
 #include <fmt/core.h>
 
+#include <fstream>
 #include <set>
 #include <sstream>
 
@@ -75,19 +76,49 @@ cl::Program load_or_compile(const Device& device, const std::string& source, con
 
 }  // namespace
 
-cl::Program Programs::get(const Recipe& recipe) {
+const Programs::Future& Programs::find(const Recipe& recipe, std::launch policy) {
   constexpr size_t most_kept = 24;
   const auto known = std::ranges::find(recent_, recipe, &decltype(recent_)::value_type::first);
   if (known != recent_.end()) {
     recent_.splice(recent_.begin(), recent_, known);
   } else {
-    std::set<std::string> seen;
-    std::string source;
-    flatten(recipe.prelude, "prelude", seen, source);
-    recent_.emplace_front(recipe, load_or_compile(device_, source, compiler_options(device_.info, recipe)));
+    const auto make = [device = device_, recipe] {
+      const auto start = std::chrono::steady_clock::now();
+      std::set<std::string> seen;
+      std::string source;
+      flatten(recipe.prelude, "prelude", seen, source);
+      if (std::getenv("K_DUMP"))
+        std::ofstream(fmt::format("/tmp/dump-{}.cl", recipe.prelude.find("survey.cl") != std::string::npos  ? "survey"
+                                                     : recipe.prelude.find("prune.cl") != std::string::npos ? "cells"
+                                                                                                            : "draw"))
+            << source;
+      cl::Program program =
+          load_or_compile(device, source,
+                          compiler_options(device.info, recipe) +
+                              (std::getenv("K_OPT") && recipe.registers == 168 ? std::getenv("K_OPT") : ""));
+      if (std::getenv("K_SHOW"))
+        fmt::print(stderr, "compiled r{} {:.2f}s ", recipe.registers,
+                   std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
+      return program;
+    };
+    recent_.emplace_front(recipe, std::async(policy, make));
     if (recent_.size() > most_kept) recent_.pop_back();
   }
   return recent_.front().second;
+}
+
+cl::Program Programs::get(const Recipe& recipe) {
+  try {
+    return find(recipe, std::launch::deferred).get();
+  } catch (...) {
+    recent_.pop_front();  // The next try may fare better.
+    throw;
+  }
+}
+
+// A CPU's cores are all the device has, and its driver compiles one program at a time.
+void Programs::expect(const Recipe& recipe) {
+  if (device_.info.gpu) find(recipe, std::launch::async);
 }
 
 std::string include(std::string_view kernel_file) { return fmt::format("#include \"kernels/{}\"\n", kernel_file); }

@@ -37,7 +37,7 @@ void Renderer::set_scene(ScenePtr scene) {
   staged_ = false;
 }
 
-void Renderer::stage(const Camera& camera) {
+void Renderer::stage(const Camera& camera, Mode mode) {
   const Viewpoint viewpoint{camera, device_.info.has_doubles()};
   const Geometry& geometry = scene_->geometry;
   if (!serves(geometry.viewpoint.camera, camera) || (geometry.uses_doubles && !viewpoint.doubles)) {
@@ -47,6 +47,7 @@ void Renderer::stage(const Camera& camera) {
     staged_ = false;
   }
   if (staged_) return;
+  tracer_for(mode).expect(*scene_, mode, programs_);
   cells_.build(scene_->geometry, programs_);
   lamps_.upload(*scene_);
   staged_ = true;
@@ -66,7 +67,7 @@ void Renderer::upload_shot() {
 }
 
 void Renderer::begin(const Shot& shot) {
-  stage(shot.camera);
+  stage(shot.camera, shot.settings.mode);
   if (shot != shot_) pacer_.reset();
   shot_ = shot;
   warn(environment_warning(*scene_, shot, device_.info));
@@ -79,7 +80,7 @@ void Renderer::begin(const Shot& shot) {
 }
 
 void Renderer::keep_sampling(const Camera& camera) {
-  stage(camera);
+  stage(camera, shot_.settings.mode);
   if (camera != shot_.camera) pacer_.reset();
   shot_.camera = camera;
   Tracer& tracer = tracer_for(shot_.settings.mode);
@@ -185,7 +186,7 @@ void Renderer::restore_film(std::span<const std::byte> sums, Progress progress) 
 }
 
 std::optional<Picked> Renderer::pick(const Shot& shot, const Vec2& pixel) {
-  if (!staged_) stage(shot.camera);
+  if (!staged_) stage(shot.camera, shot.settings.mode);
   const device::CameraRays rays = camera_rays({shot.camera, shot.settings}, scene_->geometry);
   DeviceBuffer camera;
   DeviceBuffer result;

@@ -77,7 +77,7 @@ class Renderer {
  private:
   Tracer& tracer_for(Mode mode) const { return mode == Mode::Path ? *path_tracer_ : *preview_tracer_; }
   /// Puts the scene on the device, encoded anew if the camera has left what its anchor serves.
-  void stage(const Camera& camera);
+  void stage(const Camera& camera, Mode mode);
   void warn(const std::string& warning) const;
   void upload_shot();
 
