@@ -3,6 +3,7 @@
 #ifndef ISOMARCH_PROBE_H
 #define ISOMARCH_PROBE_H
 
+#include "kernels/function/reals.h"
 #include "kernels/portable.h"
 
 BEGIN_PORTABLE
@@ -76,6 +77,13 @@ FUNCTION float4 probe_turned(float3 radial, float3 section) {
   const float2 outwards = probe_gradient_2d(radial);
   const float2 slope = probe_gradient_2d(section);
   return make_probe(vec3(outwards.x * slope.x, slope.y, outwards.y * slope.x), probe_value_2d(section));
+}
+
+/// Hubbard and Douady's estimate of the distance, times the orbit's stretch, with a margin. It is 0 for an orbit that
+/// ends at the radius whose inverse is `per_surface`.
+FUNCTION float escape_potential(float radius, float per_surface) {
+  const float margin_times_ln_2 = 0.27725887f;
+  return margin_times_ln_2 * max(radius, 0.4f) * plain_log2(radius * per_surface);
 }
 
 /// Keeps a fractal's estimate honest. Far away it grows too fast, and inside it says little about the depth.

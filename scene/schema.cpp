@@ -71,6 +71,7 @@ std::vector<Type> noise_types() {
       {"voronoi", "The distance to the nearest of scattered seeds, from 0 to about 1.", {frequency, seed()}},
       {"add", "The sum.", {children(operand, 1)}},
       {"multiply", "The product.", {children(operand, 1)}},
+      {"divide", "The first child over the second.", {children(operand, 2, 2)}},
       {"min", "The least.", {children(operand, 1)}},
       {"max", "The greatest.", {children(operand, 1)}},
       {"select",

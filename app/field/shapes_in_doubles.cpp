@@ -33,7 +33,7 @@ std::string functions_of(const std::string& path, std::string& names) {
 
 std::string shapes_in_doubles(const std::vector<const Shape*>& shapes) {
   if (shapes.empty()) return {};
-  std::string names;
+  std::string names = R"(plain_\w+)";  // See doubles.cl.
   std::string text = functions_of("kernels/portable.h", names);
   for (const char* path : {"kernels/probe.h", "kernels/bulk.h"}) text += functions_of(path, names);
   for (const Shape* shape : shapes) text += functions_of(fmt::format("kernels/shapes/{}.h", shape->name), names);
@@ -41,7 +41,7 @@ std::string shapes_in_doubles(const std::vector<const Shape*>& shapes) {
   const auto replace = [&](const std::string& pattern, const char* with) {
     text = std::regex_replace(text, std::regex(pattern), with);
   };
-  replace(R"(\b()" + names.substr(1) + R"()\()", "wide_$1(");
+  replace(R"(\b()" + names + R"()\()", "wide_$1(");
   replace(R"(\bfloat([234]?)\b)", "double$1");
   replace(R"(\bvec([234])\()", "(double$1)(");
   replace(R"((\d\.\d+|\de-?\d+)f\b)", "$1");

@@ -4,6 +4,7 @@
 #include "app/render/layers.hpp"
 #include "app/system/clock.hpp"
 #include "kernels/color.h"
+#include "scene/encode/precision.hpp"
 
 namespace isomarch {
 namespace {
@@ -38,19 +39,50 @@ void Renderer::set_scene(ScenePtr scene) {
 }
 
 void Renderer::stage(const Camera& camera) {
-  const Viewpoint viewpoint{camera, device_.info.has_doubles()};
+  Viewpoint viewpoint{camera, device_.info.has_doubles()};
   const Geometry& geometry = scene_->geometry;
-  if (!serves(geometry.viewpoint.camera, camera) || (geometry.uses_doubles && !viewpoint.doubles)) {
-    auto copy = std::make_shared<Scene>(*scene_);
-    copy->geometry = encode_geometry(*copy->source.document, viewpoint);
-    scene_ = std::move(copy);
-    staged_ = false;
-  }
+  if (!serves(geometry.viewpoint, camera) || (geometry.uses_doubles && !viewpoint.doubles)) encode_for(viewpoint);
   if (staged_) return;
   cells_.build(scene_->geometry, programs_);
+  // Each round finds the surface to a few rounding errors of its distance from the last anchor.
+  constexpr int most_rounds = 4;
+  for (int round = 0; round < most_rounds; ++round) {
+    viewpoint.anchor = better_anchor(camera);
+    if (!viewpoint.anchor) break;
+    encode_for(viewpoint);
+    cells_.build(scene_->geometry, programs_);
+  }
   lamps_.upload(*scene_);
   staged_ = true;
   warn(scene_->geometry.warning);
+}
+
+void Renderer::encode_for(const Viewpoint& viewpoint) {
+  auto copy = std::make_shared<Scene>(*scene_);
+  copy->geometry = encode_geometry(*copy->source.document, viewpoint);
+  scene_ = std::move(copy);
+  staged_ = false;
+}
+
+std::optional<Vec3> Renderer::better_anchor(const Camera& camera) {
+  const Geometry& geometry = scene_->geometry;
+  const double leeway = longest_float_lever * camera.target_height();
+  const auto is_vast = [&](const Detail& detail) { return detail.size > leeway; };
+  if (!has_long_lens(camera) || std::ranges::none_of(geometry.viewpoint.details, is_vast)) return {};
+
+  // The picture's own size and region must not matter, or tiles would disagree.
+  Shot shot{camera, {}};
+  shot.settings.size = {256, 256};
+  const Vec3 forward = basis_of(camera).forward;
+  double shift = infinity;
+  for (const Vec2& pixel : {Vec2(128, 128), Vec2(32, 32), Vec2(224, 32), Vec2(32, 224), Vec2(224, 224)}) {
+    const std::optional<Picked> picked = trace_pixel(shot, pixel);
+    const double beyond = picked ? dot(picked->position - geometry.anchor, forward) : infinity;
+    if (std::abs(beyond) <= leeway) return {};
+    if (std::abs(beyond) < std::abs(shift)) shift = beyond;
+  }
+  if (shift == infinity) return {};
+  return geometry.anchor + forward * shift;
 }
 
 void Renderer::warn(const std::string& warning) const {
@@ -185,6 +217,10 @@ void Renderer::restore_film(std::span<const std::byte> sums, Progress progress) 
 
 std::optional<Picked> Renderer::pick(const Shot& shot, const Vec2& pixel) {
   if (!staged_) stage(shot.camera);
+  return trace_pixel(shot, pixel);
+}
+
+std::optional<Picked> Renderer::trace_pixel(const Shot& shot, const Vec2& pixel) {
   const device::CameraRays rays = camera_rays({shot.camera, shot.settings}, scene_->geometry);
   DeviceBuffer camera;
   DeviceBuffer result;

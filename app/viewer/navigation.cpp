@@ -37,7 +37,7 @@ Camera panned(Camera camera, const Vec2& drag) { return shifted(camera, -across(
 
 Camera zoomed(Camera camera, double factor, const Vec2& cursor) {
   // Any nearer, and rounding would merge the position with the target.
-  const double nearest = 1e-9 * std::max(length(camera.target), 1e-3);
+  const double nearest = 1e-12 * std::max(length(camera.target), 1e-3);
   factor = std::clamp(camera.distance() * factor, nearest, limits::magnitude) / camera.distance();
   const Vec3 fixed = camera.target + across(camera, cursor);
   camera.position = mix(fixed, camera.position, factor);

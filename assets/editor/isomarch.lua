@@ -75,6 +75,12 @@ time = 0
 noise = {}
 
 ---@class isomarch.Noise
+---@operator add(isomarch.Noise|number): isomarch.Noise
+---@operator sub(isomarch.Noise|number): isomarch.Noise
+---@operator mul(isomarch.Noise|number): isomarch.Noise
+---@operator div(isomarch.Noise|number): isomarch.Noise
+---@operator unm: isomarch.Noise
+
 ---@class isomarch.Light
 ---@class isomarch.Pattern
 
@@ -162,7 +168,7 @@ function ellipsoid(keys) end
 function gyroid(keys) end
 
 ---@class isomarch.node.julia: isomarch.node_keys
----@field iterations? number More gives finer detail. Default: 11.
+---@field iterations? number More gives finer detail; by default 11, and more in a close view.
 ---@field c? number[] The constant, real part first. Default: [-0.2, 0.6, 0.2, 0.2].
 
 ---A quaternion Julia set, about 1.5 in radius.
@@ -171,7 +177,7 @@ function gyroid(keys) end
 function julia(keys) end
 
 ---@class isomarch.node.mandelbox: isomarch.node_keys
----@field iterations? number More gives finer detail. Default: 12.
+---@field iterations? number More gives finer detail; by default 12, and more in a close view.
 ---@field fold_scale? number Multiplies each fold; at least 1.1 from zero. Default: -1.8.
 
 ---The Mandelbox: 4 wide where `fold_scale` is negative, else 4 (s + 1) / (s - 1).
@@ -180,7 +186,7 @@ function julia(keys) end
 function mandelbox(keys) end
 
 ---@class isomarch.node.mandelbulb: isomarch.node_keys
----@field iterations? number More gives finer detail. Default: 8.
+---@field iterations? number More gives finer detail; by default 8, and more in a close view.
 ---@field power? number Its symmetry. Default: 8.
 
 ---The Mandelbulb, about 1.1 in radius.
@@ -189,7 +195,7 @@ function mandelbox(keys) end
 function mandelbulb(keys) end
 
 ---@class isomarch.node.menger: isomarch.node_keys
----@field iterations? number Levels of holes. Default: 4.
+---@field iterations? number Levels of holes; by default 4, and one more for each threefold zoom.
 ---@field size? number The side of the cube. Default: 1.
 
 ---The Menger sponge.
@@ -583,6 +589,14 @@ function noise.add(keys) end
 ---@param keys? isomarch.noise.multiply
 ---@return isomarch.Noise
 function noise.multiply(keys) end
+
+---@class isomarch.noise.divide
+---@field children? (isomarch.Noise|number)[] What it acts on.
+
+---The first child over the second.
+---@param keys? isomarch.noise.divide
+---@return isomarch.Noise
+function noise.divide(keys) end
 
 ---@class isomarch.noise.min
 ---@field children? (isomarch.Noise|number)[] What it acts on.

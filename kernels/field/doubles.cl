@@ -1,5 +1,6 @@
 // Shapes that are far larger than the view, evaluated in doubles. Each is a kind of its own, so the marcher need not
-// know of them: its record has no centre, matrix or rounding, and its parameters are the rows of DOUBLES_*.
+// know of them: its record has no matrix or rounding, and its parameters are the rows of DOUBLES_*. The centre among
+// those is measured from the record's own, which lies at or near the anchor.
 // The host makes the `wide_` functions from the text of the shape files.
 
 #include "kernels/layout.h"
@@ -7,7 +8,13 @@
 
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 
+// These are only as precise as floats need, so their text will not do.
 FUNCTION double2 wide_cos_sin(double angle) { return (double2)(cos(angle), sin(angle)); }
+FUNCTION double wide_plain_divide(double a, double b) { return a / b; }
+FUNCTION double wide_plain_sqrt(double a) { return sqrt(a); }
+FUNCTION double wide_plain_inverse_sqrt(double a) { return rsqrt(a); }
+FUNCTION double wide_plain_exp2(double a) { return exp2(a); }
+FUNCTION double wide_plain_log2(double a) { return log2(a); }
 
 FUNCTION double3 point_in_doubles(GLOBAL const double4* rows, float3 p) {
   const double3 offset = convert_double3(p) - rows[DOUBLES_CENTRE].xyz;

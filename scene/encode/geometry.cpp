@@ -25,19 +25,23 @@ Geometry encode_geometry(const Table& document, std::optional<Viewpoint> viewpoi
   if (!viewpoint && !frames_itself(document)) viewpoint = own_view({});
 
   Precision precision{viewpoint ? natural_anchor(viewpoint->camera) : Vec3(0), viewpoint ? viewpoint->band : 0};
+  const bool for_pictures = precision.band == 0;
+  if (viewpoint && for_pictures) precision.camera = viewpoint->camera;
   std::optional<Encoder> encoder;
   const auto walk = [&] { with_deep_stack([&] { encoder.emplace(document, precision); }); };
   walk();
   const Viewpoint view = viewpoint ? *viewpoint : own_view(encoder->geometry.bounds);
-  precision.anchor = choose_anchor(encoder->tape.finish(), encoder->geometry, view.camera);
-  if (precision.anchor != encoder->geometry.anchor) walk();
+  if (for_pictures) precision.camera = view.camera;
+  precision.anchor = view.anchor ? *view.anchor : choose_anchor(encoder->tape.finish(), encoder->geometry, view.camera);
+  const bool lacks_detail = for_pictures && !suit(encoder->geometry.viewpoint.details, view.camera);
+  if (precision.anchor != encoder->geometry.anchor || lacks_detail) walk();
   if (view.doubles)
     precision.in_doubles = shapes_needing_doubles(encoder->tape.finish(), encoder->geometry, view.camera);
   if (!precision.in_doubles.empty()) walk();
 
   std::string warning = find_imprecision(encoder->tape.finish(), encoder->geometry, view.camera);
   Geometry geometry = std::move(*encoder).finish();
-  geometry.viewpoint = view;
+  geometry.viewpoint = {view.camera, view.doubles, view.band, view.anchor, std::move(geometry.viewpoint.details)};
   geometry.warning = std::move(warning);
   return geometry;
 }

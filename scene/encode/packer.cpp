@@ -18,6 +18,15 @@ double Packer::lay_out(const Table& node) {
   return length(span);
 }
 
+int Packer::iterations(const Table& node, int usual, double per_threefold_zoom) const {
+  // Asked even where the count is given, so that the choice of doubles follows a zoom as closely.
+  const int extra = extra_iterations ? extra_iterations(per_threefold_zoom) : 0;
+  const Value* given = node.find("iterations");
+  return given != nullptr ? given->integer() : usual + extra;
+}
+
+double iterations_to_triple(double stretch) { return std::log(3) / std::log(stretch); }
+
 Complaint check_ends(const Table& node) {
   const Value* from = node.find("from");
   const Value* to = node.find("to");

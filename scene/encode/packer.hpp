@@ -34,16 +34,22 @@ struct Packer {
   double rounding = 0;
   /// It looks the same from every side, so rotations are dropped.
   bool isotropic = false;
+  /// A fractal whose value is a true depth within it. The others may have sheets, with no inside at all.
+  bool has_depth = false;
   /// For the profile of a `revolve`: its transform there.
   const Transform* to_axis = nullptr;
   /// The document's.
   Vec3 up{0, 1, 0};
   Bulk* bulk = nullptr;
+  /// For a fractal: the iterations that the view adds, given those that each threefold zoom adds.
+  std::function<int(double)> extra_iterations{};
 
   /// Whether a profile's edge lies on the axis that it is turned about, where it is no surface of the solid.
   bool on_axis(const Vec3& a, const Vec3& b) const;
   /// Lays the shape along the node's `axis`, or between its `from` and `to`, and returns its height.
   double lay_out(const Table& node);
+  /// The node's `iterations`, or else `usual` and what the view adds. The core must be set.
+  int iterations(const Table& node, int usual, double per_threefold_zoom) const;
 
   void numbers(double x, double y = 0, double z = 0, double w = 0) { rows.emplace_back(x, y, z, w); }
   void lengths(double x, double y = 0, double z = 0, double w = 0) {
@@ -58,6 +64,9 @@ struct Packer {
   /// All that the shape's `probe` needs on the host.
   Rows rows_with_bulk() const;
 };
+
+/// How many iterations keep up with a threefold zoom, where each makes the detail finer by about `stretch`.
+double iterations_to_triple(double stretch);
 
 /// For a shape whose `from` and `to` may stand for its `height` and `axis`.
 Complaint check_ends(const Table& node);

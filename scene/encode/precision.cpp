@@ -1,14 +1,18 @@
 #include "scene/encode/precision.hpp"
 
+#include "kernels/probe.h"
+
 #include <fmt/core.h>
 
 namespace isomarch {
 namespace {
 
-/// From a lever of this many heights of the view, seams and the gaps below shadows reach a pixel.
-constexpr double longest_float_lever = 512;
-/// How much longer a lever may be in doubles.
-constexpr double gain_of_doubles = 0x1p29;
+/// A fractal's normals come from differences over a part of a pixel, and get grainy much sooner.
+constexpr double longest_fractal_lever = 48;
+
+bool is_fractal(const Instruction& instruction) {
+  return shapes().at(instruction.kind - device::KIND_FIRST_SHAPE).field == device::FIELD_FRACTAL;
+}
 
 double distance_to(const Instruction& instruction, const Vec3& anchor) {
   return std::max<double>(distance(instruction.box, anchor), instruction.clearance);
@@ -52,6 +56,11 @@ size_t origin_index(const Geometry& geometry, const Instruction& instruction) {
 
 }  // namespace
 
+int steps_of_detail(Detail detail, const Precision& precision, Geometry& geometry) {
+  detail.steps = detail.steps_for(precision.view_height(detail.box));
+  return geometry.viewpoint.details.emplace_back(detail).steps;
+}
+
 double lever_of(const Instruction& instruction, const Vec3& anchor) {
   if (instruction.box.empty()) return 0;
   const Vec3& centre = instruction.centre;
@@ -79,7 +88,10 @@ std::set<size_t> shapes_needing_doubles(const Instructions& instructions, const 
     // Its lever widens the seams of its whole group, of which the target may be a part.
     const double height =
         std::min(view_height(camera, geometry.anchor, distance_to(instruction, geometry.anchor)), target_height);
-    if (lever > longest_float_lever * height && lever < gain_of_doubles * limits::precision * target_height)
+    const bool too_long =
+        lever > longest_float_lever * height ||
+        (is_fractal(instruction) && lever > longest_fractal_lever * view_height_at(camera, instruction.box));
+    if (too_long && lever < gain_of_doubles * limits::precision * target_height)
       shapes.insert(origin_index(geometry, instruction));
   }
   return shapes;

@@ -33,7 +33,20 @@ Instruction& append_in_floats(Encoder& encoder, const Placed& placed, const Cont
   return instruction;
 }
 
-Instruction& append_in_doubles(Encoder& encoder, const Placed& placed, const Context& context, const Joint& joint) {
+/// Wherever it starts, a fractal's orbit passes about this far from the centre, and has rounding errors to match.
+double orbit_radius(const Packer& pack) { return pack.scale * largest(pack.core.size()) / 4; }
+
+/// A fractal's normal comes from differences, whose step must stay above the rounding errors of doubles too. The
+/// marcher knows only those of floats, which grow with the distance from a record's centre. So this gives the record a
+/// centre from which floats are as coarse. It also thickens sheets, so that the step does not reach through them.
+Vec3 allow_for_doubles(Placed& placed, const Vec3& anchor) {
+  const double lever = largest(abs(placed.transform.shift - anchor)) + orbit_radius(placed.pack);
+  const auto distance = static_cast<float>(lever / gain_of_doubles);
+  if (!placed.pack.has_depth) placed.rounding += 16 * ROUNDING_ERROR * distance;
+  return {distance, 0, 0};
+}
+
+Instruction& append_in_doubles(Encoder& encoder, Placed& placed, const Context& context, const Joint& joint) {
   RecordWriter& records = encoder.records;
   Bulk* bulk = placed.pack.bulk;
   if (bulk != nullptr && bulk->row_in_doubles == 0) {
@@ -45,7 +58,9 @@ Instruction& append_in_doubles(Encoder& encoder, const Placed& placed, const Con
   Instruction& instruction =
       encoder.tape.append(placed.node.type->shape->kind_in_doubles(), context, joint, nullptr, placed.node.place);
   const Mat3 matrix = inverse_rows(placed.transform.linear / placed.pack.scale, placed.node.place);
-  records.append_doubles({{placed.transform.shift - encoder.geometry.anchor, placed.rounding},
+  const Vec3& anchor = encoder.geometry.anchor;
+  if (placed.node.type->shape->field == FIELD_FRACTAL) instruction.centre = allow_for_doubles(placed, anchor);
+  records.append_doubles({{placed.transform.shift - anchor - instruction.centre, placed.rounding},
                           {matrix[0], 0},
                           {matrix[1], 0},
                           {matrix[2], 0}});
@@ -97,6 +112,14 @@ Extent write_shape(Encoder& encoder, const Table& node, const Context& context, 
               .scale = context.transform.value_scale,
               .to_axis = context.revolved ? &context.transform : nullptr,
               .up = encoder.up};
+  if (shape.field == FIELD_FRACTAL) {
+    pack.extra_iterations = [&](double per_threefold_zoom) {
+      // A warp may take it anywhere.
+      const Box box = context.warps > 0 ? Box::everything() : context.transform(pack.core);
+      return steps_of_detail({box, pack.scale * largest(pack.core.size()), per_threefold_zoom}, encoder.precision,
+                             geometry);
+    };
+  }
   shape.pack(node, pack);
 
   Placed placed{node, pack, context.transform * Transform{pack.turn, pack.origin},
@@ -104,7 +127,9 @@ Extent write_shape(Encoder& encoder, const Table& node, const Context& context, 
   const bool is_ball = pack.isotropic && largest(placed.transform.ball_extents()) <= pack.scale * (1 + 1e-9);
   if (is_ball) placed.transform.linear = Mat3(pack.scale);
   const bool in_doubles = encoder.precision.in_doubles.contains(geometry.origins.size());
-  Instruction& instruction = (in_doubles ? append_in_doubles : append_in_floats)(encoder, placed, context, joint);
+  Instruction& instruction = in_doubles ? append_in_doubles(encoder, placed, context, joint)
+                                        : append_in_floats(encoder, placed, context, joint);
+  if (shape.field == FIELD_FRACTAL && !in_doubles) instruction.radius = static_cast<float>(orbit_radius(pack));
   if (shape.field == FIELD_CONVEX) instruction.flags &= ~uint{WORD_IRREGULAR};
   instruction.plain = shape.field == FIELD_CONVEX && context.warps == 0 && !context.reach.is_widened();
 

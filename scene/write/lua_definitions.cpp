@@ -89,6 +89,12 @@ time = 0
 noise = {}
 
 ---@class isomarch.Noise
+---@operator add(isomarch.Noise|number): isomarch.Noise
+---@operator sub(isomarch.Noise|number): isomarch.Noise
+---@operator mul(isomarch.Noise|number): isomarch.Noise
+---@operator div(isomarch.Noise|number): isomarch.Noise
+---@operator unm: isomarch.Noise
+
 ---@class isomarch.Light
 ---@class isomarch.Pattern
 

@@ -1,4 +1,5 @@
 #include "scene/document/placement.hpp"
+#include "scene/write/json_writer.hpp"
 #include "tests/scene/script_support.hpp"
 
 namespace isomarch {
@@ -90,6 +91,31 @@ TEST(Lua, OperatorsLeaveTheirOperandsAlone) {
   EXPECT_EQ(child(child(*all, 3), 1).type->name, "difference");
   EXPECT_EQ(child(child(*all, 4))["smooth"].number(), 1);
   EXPECT_EQ(child(*all, 5).type->name, "box");
+}
+
+TEST(Lua, ArithmeticBuildsNoises) {
+  const auto document = [](const std::string& noise) {
+    return to_json_line(first_object(
+        "local a, b = noise.perlin {}, noise.voronoi {} return box {}:displace { noise = " + noise + " }"));
+  };
+  const std::vector<std::pair<std::string, std::string>> cases{
+      {"a + b", "noise.add { a, b }"},
+      {"2 * a - 1", "noise.add { noise.multiply { 2, a }, -1 }"},
+      {"1 - a * b", "noise.add { 1, noise.multiply { noise.multiply { a, b }, -1 } }"},
+      {"-a", "noise.multiply { a, -1 }"},
+      {"a / 4", "noise.multiply { a, 0.25 }"},
+      {"1 / a", "noise.divide { 1, a }"},
+      {"a / (b + 2)", "noise.divide { a, noise.add { b, 2 } }"}};
+  for (const auto& [written, meant] : cases) EXPECT_EQ(document(written), document(meant)) << written;
+  expect_refusals({
+      {"\nreturn noise.perlin {} / 0", "a.lua:2: this divides a noise by zero"},
+      {"return noise.perlin {} * (0 / 0)", "finite"},
+      {"return box {} + noise.perlin {}", "+ works on noises and numbers, not a node and a noise"},
+      {"return nil - noise.perlin {}", "not nil and a noise"},
+      {"return 2 * box {}", ":scale resizes a shape"},
+      {"return -box {}", "- negates a noise, not a node"},
+      {"return noise.divide { 1, 2, 3 }", "children"},
+  });
 }
 
 TEST(Lua, MethodsApplyInOrderAboutTheParentsOrigin) {

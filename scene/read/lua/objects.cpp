@@ -1,6 +1,7 @@
 #include "scene/read/lua/objects.hpp"
 
 #include "scene/read/lua/convert.hpp"
+#include "scene/read/lua/noise_arithmetic.hpp"
 #include "scene/read/lua/userdata.hpp"
 
 #include <fmt/core.h>
@@ -37,8 +38,10 @@ int join(lua_State* state, std::string_view name, char symbol) {
   return 1;
 }
 
-int add(lua_State* state) { return join(state, "union", '+'); }
-int subtract(lua_State* state) { return join(state, "difference", '-'); }
+int add(lua_State* state) { return has_noise_operand(state) ? add_noises(state) : join(state, "union", '+'); }
+int subtract(lua_State* state) {
+  return has_noise_operand(state) ? subtract_noises(state) : join(state, "difference", '-');
+}
 int intersect(lua_State* state) { return join(state, "intersection", '&'); }
 
 int to_text(lua_State* state) {
@@ -67,6 +70,9 @@ int push_object(lua_State* state, TablePtr table) {
 void define_objects(lua_State* state, lua_CFunction index) {
   const luaL_Reg metamethods[] = {{"__add", guarded<add>},
                                   {"__sub", guarded<subtract>},
+                                  {"__mul", guarded<multiply_noises>},
+                                  {"__div", guarded<divide_noises>},
+                                  {"__unm", guarded<negate_noise>},
                                   {"__band", guarded<intersect>},
                                   {"__index", index},
                                   {"__newindex", guarded<refuse_change>},
