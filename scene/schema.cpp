@@ -73,6 +73,7 @@ std::vector<Type> noise_types() {
       {"shader", "A number at each point, from a function in GLSL.", shader_keys("map"), check_shader},
       {"add", "The sum.", {children(operand, 1)}},
       {"multiply", "The product.", {children(operand, 1)}},
+      {"divide", "The first child over the second.", {children(operand, 2, 2)}},
       {"min", "The least.", {children(operand, 1)}},
       {"max", "The greatest.", {children(operand, 1)}},
       {"select",
