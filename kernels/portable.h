@@ -79,6 +79,9 @@ FUNCTION float3 xyz(float4 v) { return vec3(v.x, v.y, v.z); }
 FUNCTION float4 with_w(float3 v, float w) { return vec4(v.x, v.y, v.z, w); }
 FUNCTION float max3(float3 v) { return max(v.x, max(v.y, v.z)); }
 FUNCTION float min3(float3 v) { return min(v.x, min(v.y, v.z)); }
+FUNCTION float3 axis_vector(int axis) {
+  return vec3(axis == 0 ? 1.0f : 0.0f, axis == 1 ? 1.0f : 0.0f, axis == 2 ? 1.0f : 0.0f);
+}
 FUNCTION float square(float x) { return x * x; }
 // The built-in `length` and `normalize` guard against overflow, at several times the cost.
 FUNCTION float norm(float3 v) { return sqrt(dot(v, v)); }

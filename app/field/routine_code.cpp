@@ -20,7 +20,7 @@ constexpr const char* never_inlined = "__attribute__((noinline))";
 
 }  // namespace
 
-std::string RoutineCode::operator()(const std::vector<RoutinePtr>& routines) const {
+std::string routine_code(const std::vector<RoutinePtr>& routines, bool wide) {
   std::array<std::string, 6> lists;
   std::array<int, 6> sizes{};
   bool has_gates = false;
@@ -56,12 +56,6 @@ std::string RoutineCode::operator()(const std::vector<RoutinePtr>& routines) con
       plain +=
           fmt::format("FUNCTION float4 wide_routine_{}(Records rows, double3 p, ulong open) {}", index, routine.wide);
     }
-    if (affine && routine.role == Role::Solid) {
-      plain += fmt::format(
-          "FUNCTION Affine affine_routine_{}(Records rows, Affine p_x, Affine p_y, Affine p_z, ulong open, Findings* "
-          "findings) {}",
-          index, routine.affine);
-    }
   }
 
   std::string text = fmt::format(
@@ -75,7 +69,6 @@ std::string RoutineCode::operator()(const std::vector<RoutinePtr>& routines) con
     text += fmt::format("#define FOR_EACH_{}(X){}\n", names.at(role), lists.at(role));
   text += include("field/segment.cl") + include("function/integers.h");
   if (wide) text += include("function/doubles.cl");
-  if (affine) text += include("function/affine.cl");
   return text + plain + (graphs.empty() ? "" : include("field/graph.cl") + graphs);
 }
 

@@ -5,12 +5,7 @@
 namespace isomarch {
 
 /// The OpenCL C of a scene's routines, and the lists of them that kernels/function/calls.cl takes. A null routine is
-/// left out.
-struct RoutineCode {
-  bool wide = false;
-  bool affine = false;
-
-  std::string operator()(const std::vector<RoutinePtr>& routines) const;
-};
+/// left out. With `wide` there are versions in doubles too.
+std::string routine_code(const std::vector<RoutinePtr>& routines, bool wide);
 
 }  // namespace isomarch

@@ -7,9 +7,7 @@
 
 namespace isomarch {
 
-namespace {
-
-std::string prelude_with(const Features& features, const RoutineCode& routine_code) {
+std::string scene_prelude(const Features& features) {
   std::string text = include("probe.h") + include("bulk.h");
   std::string list;
   std::vector<const Shape*> in_doubles;
@@ -29,8 +27,10 @@ std::string prelude_with(const Features& features, const RoutineCode& routine_co
              "#define SCENE_PATTERNS {:d}\n#define SCENE_CORNERS {:d}\n#define SCENE_SURROUNDINGS {:d}\n",
              list, features.kinds, features.warps, features.apart_kinds, features.group_depth, features.chamfer,
              features.patterns, features.corners, features.surroundings) +
-         routine_code(features.routines);
+         routine_code(features.routines, features.wide_functions);
 }
+
+namespace {
 
 void keep_roles(Features& features, std::initializer_list<Role> roles) {
   for (RoutinePtr& routine : features.routines) {
@@ -39,10 +39,6 @@ void keep_roles(Features& features, std::initializer_list<Role> roles) {
 }
 
 }  // namespace
-
-std::string scene_prelude(const Features& features) {
-  return prelude_with(features, {.wide = features.wide_functions});
-}
 
 Recipe cells_recipe(const Features& features) {
   Features needed = features;
@@ -56,7 +52,7 @@ Recipe cells_recipe(const Features& features) {
 Recipe survey_recipe(const Features& features) {
   Features needed{.routines = features.routines};
   keep_roles(needed, {Role::Solid, Role::Deform});
-  return {prelude_with(needed, {.affine = true}) + include("function/survey.cl") + include("cells/skips.cl"), 168};
+  return {scene_prelude(needed) + include("function/survey.cl"), 96};
 }
 
 int registers_for(const Features& features) {

@@ -6,6 +6,7 @@
 
 #include <cmath>
 #include <cstdlib>
+#include <cstring>
 
 namespace isomarch {
 
@@ -79,18 +80,27 @@ void Surveys::resize(Made& made, size_t row_count) const {
 
 Tally Surveys::survey_bricks(const Made& made, const Survey& survey, const SurveyRound& round, size_t groups,
                              const cl::Buffer& records, PacedLauncher& launcher) {
+  // A second look at the grid's own cells finds their bounds still there.
+  const bool has_bounds = round.first_brick == 0 && round.trusts_samples != 0;
   const int far = ordered_bits(std::bit_cast<int>(FAR));
   const int far_below = ordered_bits(std::bit_cast<int>(-FAR));
   Tally tally{
-      {far, far, far}, {far_below, far_below, far_below}, 0, far, 0, 0, 0, 0, 0, static_cast<uint>(made.cells / 4)};
+      {far, far, far}, {far_below, far_below, far_below}, 0, far, 0, 0, 0, 0, 0, static_cast<uint>(made.cells / 3)};
   std::swap(nodes_[0], nodes_[1]);
   for (DeviceBuffer& nodes : nodes_) nodes.reserve(device_, tally.node_capacity * sizeof(SurveyNode));
-  // A cell takes twelve samples, and bounds that cost as much. A word of a tape is about 40 instructions for each.
-  const double words = static_cast<double>(groups) * (24 * made.function.cost + 2000) / 40;
+  // A word of a tape takes about 40 instructions, as does an operation on bounds. A cell takes twelve samples.
+  const double words = static_cast<double>(groups) * (made.function.cost + 50);
+  bounds_.reserve(device_, groups * CHILDREN * sizeof(CellBounds));
+  if (round.has_bounds != 0 && !has_bounds) {
+    launcher.run_paced(
+        ArgumentCursor(bound_cells_)
+            .add(program_.get(), pool_.get(), limits::loop_work, survey.grid, round, nodes_[0].get(), bounds_.get()),
+        groups, words);
+  }
   launcher.run_paced(ArgumentCursor(survey_cells_)
                          .add(records, made.rows, survey, round, tally_.upload(device_, &tally, sizeof tally),
-                              nodes_[0].get(), nodes_[1].get()),
-                     groups, words);
+                              nodes_[0].get(), bounds_.get(), nodes_[1].get()),
+                     groups, words / 3);
   device_.queue.enqueueReadBuffer(tally_.get(), CL_TRUE, 0, sizeof tally, &tally);
   return tally;
 }
@@ -106,11 +116,24 @@ Surveys::Made Surveys::make(const SurveyedFunction& function, size_t cells, cons
   survey.slabs = (survey.grid.skips + count) / 2;
   resize(made, survey.slabs + SLAB_ROWS * count);
 
+  const ir::BoundsCode& code = function.routine->bounds;
   const bool is_deform = function.routine->role == Role::Deform;
   // On a CPU, splitting takes longer than most pictures do.
   const bool refines = device_.info.gpu && function.cost >= knob("K_REFINE", 40);
-  SurveyRound round{function.row,      0, refines ? static_cast<float>(knob("K_THICK", 0.1)) : FAR, 1, 0,
-                    is_deform ? 1U : 0};
+  SurveyRound round{function.row,
+                    0,
+                    refines ? static_cast<float>(knob("K_THICK", 0.1)) : FAR,
+                    1,
+                    0,
+                    is_deform ? 1U : 0,
+                    code.instructions.empty() ? 0 : 1U};
+  if (round.has_bounds != 0) {
+    std::vector<std::uint32_t> pool(function.routine->hoisted.size());
+    if (!pool.empty()) std::memcpy(pool.data(), function.parameters.data(), pool.size() * sizeof pool[0]);
+    pool.insert(pool.end(), code.constants.begin(), code.constants.end());
+    program_.upload(device_, code.instructions);
+    pool_.upload(device_, pool);
+  }
   Tally tally = survey_bricks(made, survey, round, count / CHILDREN, records, launcher);
   if (tally.hiding > most_hiding * static_cast<double>(count)) {
     round.trusts_samples = 1;
@@ -154,8 +177,10 @@ void Surveys::upload(const Geometry& geometry, Programs& programs, PacedLauncher
     const auto known = std::ranges::find_if(
         earlier, [&](const Made& made) { return made.cells == cells && are_alike(made.function, function); });
     if (known == earlier.end() && !std::exchange(is_ready, true)) {
-      const cl::Program program = programs.get(survey_recipe(geometry.features));
-      survey_cells_ = cl::Kernel(program, "survey_cells");
+      programs.expect(survey_recipe(geometry.features));
+      const cl::Program program = programs.get({include("function/bounds.cl") + include("cells/skips.cl"), 72});
+      bound_cells_ = cl::Kernel(program, "bound_cells");
+      survey_cells_ = cl::Kernel(programs.get(survey_recipe(geometry.features)), "survey_cells");
       find_skips_ = cl::Kernel(program, "find_skips");
       own_records_.upload(device_, geometry.records);
     }
@@ -183,8 +208,8 @@ void Surveys::upload(const Geometry& geometry, Programs& programs, PacedLauncher
 }
 
 size_t Surveys::bytes() const {
-  size_t total =
-      own_records_.bytes() + nodes_[0].bytes() + nodes_[1].bytes() + scratch_[0].bytes() + scratch_[1].bytes();
+  size_t total = own_records_.bytes() + bounds_.bytes() + nodes_[0].bytes() + nodes_[1].bytes() + scratch_[0].bytes() +
+                 scratch_[1].bytes();
   for (const Made& made : made_) total += made.row_count * row_bytes;
   return total;
 }

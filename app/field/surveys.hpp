@@ -36,8 +36,8 @@ class Surveys {
 
   Device device_;
   std::vector<Made> made_;
-  cl::Kernel survey_cells_, find_skips_;
-  DeviceBuffer own_records_, tally_;
+  cl::Kernel bound_cells_, survey_cells_, find_skips_;
+  DeviceBuffer own_records_, program_, pool_, bounds_, tally_;
   std::array<DeviceBuffer, 2> nodes_, scratch_;
   std::string hint_;
 };

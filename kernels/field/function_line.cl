@@ -89,8 +89,7 @@ FUNCTION Interval function_interval(Records records, Records record, uint kind, 
   if (is_solid(kind)) {
     float3 half_size = (float3)(0.0f);
     for (int axis = 0; axis < 3; ++axis) {
-      const Segment along = {ball.start, half_side * vec3((float)(axis == 0), (float)(axis == 1), (float)(axis == 2)),
-                             0.0f};
+      const Segment along = {ball.start, half_side * axis_vector(axis), 0.0f};
       half_size += fabs(function_segment(record, flags, along).direction);
     }
     range = sum_up(survey_of(records, function), inner.start, min(half_size, reach)).range;

@@ -132,7 +132,7 @@ FUNCTION float4 probe_function(Records records, Records record, uint kind, uint 
     value = probe_value(box);
     // By the images of the axes, since a wide word has no matrix of floats.
     for (int axis = 0; axis < 3; ++axis) {
-      const Segment along = {p, vec3((float)(axis == 0), (float)(axis == 1), (float)(axis == 2)), 0.0f};
+      const Segment along = {p, axis_vector(axis), 0.0f};
       gradient = vec3(gradient.y, gradient.z,
                       scale * dot(probe_gradient(box), function_segment(record, flags, along).direction));
     }

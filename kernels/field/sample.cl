@@ -65,7 +65,7 @@ FUNCTION float4 probe_noise(Records records, Records record, float3 p) {
   float4 probe = (float4)(0.0f);
 #pragma unroll 1
   for (int axis = 0; axis < 3; ++axis) {
-    const float3 direction = vec3(axis == 0 ? 1.0f : 0.0f, axis == 1 ? 1.0f : 0.0f, axis == 2 ? 1.0f : 0.0f);
+    const float3 direction = axis_vector(axis);
     const Jet jet = rough_jet(evaluate_word(records, record, (Segment){p, direction, 0.0f}, 0.0f, 0.0f));
     probe = make_probe(probe_gradient(probe) + direction * 0.5f * (jet_least_slope(jet) + jet_greatest_slope(jet)),
                        jet_value(jet));

@@ -1,337 +1,254 @@
 // The IR's operations on bounds over a cell, in reduced affine arithmetic (Messine, "Extensions of Affine Arithmetic",
-// 2002). Where intervals would be as wide as the cell, the error of a smooth function falls with its square.
+// 2002) together with intervals. Where an interval is as wide as the cell, the affine error of a smooth function falls
+// with its square; and intervals know that a square is not negative.
 //
 // Given exact operands, each operation returns the very bits of its twin in reals.h.
 
-#include "kernels/function/integers.h"
 #include "kernels/function/reals.h"
+#include "kernels/function/survey.h"
+#include "kernels/joint.h"
 
-/// For u in [-1, 1]³, which spans the cell, the value lies within `error` of middle + slopes · u.
+/// For u in [-1, 1]³, which spans the cell, the value lies within `error` of middle + slopes · u, and from `low` to
+/// `high`. All but the slopes are no number where the value is none anywhere in the cell.
 typedef struct {
   float3 slopes;
-  float middle;
-  float error;
+  float middle, error;
+  float low, high;
 } Affine;
 
-/// What keeps bounds from telling all.
-enum {
-  DOUBT_BRANCH = 1 << 0,     // The cell may hold a jump.
-  DOUBT_LATTICE = 1 << 1,    // It holds a step of `floor`. The bounds are often far too wide, as for any hashed noise.
-  DOUBT_UNDEFINED = 1 << 2,  // Part of it may be no number, and the bounds are those of the rest.
-  DOUBT_POLE = 1 << 3,       // The bounds are void, and the value may be endless.
-  DOUBT_OPAQUE = 1 << 4,     // They are void, since an integer or the rounds of a loop vary.
-};
-
-typedef struct {
-  uint doubts;
-  ulong open;
-  /// Bits for those of the first two operands of the last minimum or maximum that count somewhere in the cell.
-  uint counted;
-} Findings;
-
-/// A truth that may differ within the cell.
-typedef uint Maybe;
-enum { MAY_BE_FALSE = 1, MAY_BE_TRUE = 2, UNDECIDED = 3 };
-
-FUNCTION Maybe make_maybe(bool may_be_true, bool may_be_false) {
-  return (may_be_true ? MAY_BE_TRUE : 0) | (may_be_false ? MAY_BE_FALSE : 0);
-}
-FUNCTION Maybe maybe_constant(bool truth) { return truth ? MAY_BE_TRUE : MAY_BE_FALSE; }
-FUNCTION bool may_be(Maybe a, bool truth) { return a & maybe_constant(truth); }
-
-FUNCTION bool decide(Findings* findings, Maybe a) {
-  if (a == UNDECIDED) findings->doubts |= DOUBT_OPAQUE;
-  return a == MAY_BE_TRUE;
-}
-
-FUNCTION Maybe affine_not(Findings* findings, Maybe a) { return make_maybe(may_be(a, false), may_be(a, true)); }
-FUNCTION Maybe affine_and(Findings* findings, Maybe a, Maybe b) {
-  return (a & b & MAY_BE_TRUE) | ((a | b) & MAY_BE_FALSE);
-}
-FUNCTION Maybe affine_or(Findings* findings, Maybe a, Maybe b) {
-  return ((a | b) & MAY_BE_TRUE) | (a & b & MAY_BE_FALSE);
-}
-FUNCTION Maybe maybe_select(Findings* findings, Maybe condition, Maybe a, Maybe b) {
-  return (may_be(condition, true) ? a : 0) | (may_be(condition, false) ? b : 0);
-}
-
-FUNCTION Affine affine_constant(float value) { return (Affine){(float3)(0.0f), value, 0.0f}; }
+FUNCTION Affine exactly(float value) { return (Affine){(float3)(0.0f), value, 0.0f, value, value}; }
 FUNCTION float radius_of(Affine a) { return fabs(a.slopes.x) + fabs(a.slopes.y) + fabs(a.slopes.z) + a.error; }
-
-/// A function of `a` that lies within `spread` of a line, which has this slope and is `middle` at a's middle.
-FUNCTION Affine along_line(Affine a, float slope, float middle, float spread) {
-  return (Affine){a.slopes * slope, middle, a.error * fabs(slope) + spread};
-}
-
-/// Likewise of two operands.
-FUNCTION Affine along_plane(Affine a, float by_a, Affine b, float by_b, float middle, float spread) {
-  return (Affine){a.slopes * by_a + b.slopes * by_b, middle, a.error * fabs(by_a) + b.error * fabs(by_b) + spread};
-}
-
-/// A convex or concave function, by its values at a's ends and middle. It lies between its chord and twice as far from
-/// that as it is in the middle.
-FUNCTION Affine along_chord(Affine a, float radius, float at_low, float at_middle, float at_high) {
-  return along_line(a, plain_divide(at_high - at_low, 2.0f * radius + SLIVER), at_middle,
-                    fabs(at_middle - 0.5f * (at_low + at_high)));
-}
-
+FUNCTION bool is_nowhere(Affine a) { return a.middle != a.middle; }
+/// Its error is rounded up, or the small end of a vast range would be lost.
 FUNCTION Affine between(float low, float high) {
-  return (Affine){(float3)(0.0f), 0.5f * (low + high), 0.5f * (high - low)};
+  return (Affine){(float3)(0.0f), 0.5f * (low + high), (0.5f + 4.0f * ROUNDING_ERROR) * (high - low), low, high};
 }
 
-FUNCTION Affine affine_negate(Findings* findings, Affine a) { return (Affine){-a.slopes, -a.middle, a.error}; }
-FUNCTION Affine affine_add(Findings* findings, Affine a, Affine b) {
-  return (Affine){a.slopes + b.slopes, a.middle + b.middle, a.error + b.error};
-}
-FUNCTION Affine affine_subtract(Findings* findings, Affine a, Affine b) {
-  return (Affine){a.slopes - b.slopes, a.middle - b.middle, a.error + b.error};
+/// Lets each kind of bound improve the other, and keeps both within ±FAR, which stands for no end. The operations leave
+/// this to their caller.
+FUNCTION Affine tightened(Affine a) {
+  const float radius = radius_of(a);
+  const float low = fmax(a.low, a.middle - radius);
+  const float high = fmin(a.high, a.middle + radius);
+  if (low == high) return exactly(low);
+  if (high - low >= 2.0f * a.error && radius + fabs(a.middle) < FAR)
+    return (Affine){a.slopes, a.middle, a.error, low, high};
+  return low == low && (a.low > -INFINITY || !is_nowhere(a)) ? between(clamp(low, -FAR, FAR), clamp(high, -FAR, FAR))
+                                                             : exactly(NAN);
 }
 
-FUNCTION Affine affine_scale_add(Affine a, float factor, Affine c) {
-  return (Affine){a.slopes * factor + c.slopes, fma(a.middle, factor, c.middle), a.error * fabs(factor) + c.error};
+FUNCTION Affine with_range(Affine a, float low, float high) { return (Affine){a.slopes, a.middle, a.error, low, high}; }
+
+/// A function of two operands that lies within `spread` of a plane, which is `middle` at their middles.
+FUNCTION Affine along_plane(Affine a, float by_a, Affine b, float by_b, float middle, float spread) {
+  return (Affine){a.slopes * by_a + b.slopes * by_b, middle, a.error * fabs(by_a) + b.error * fabs(by_b) + spread,
+                  -INFINITY, INFINITY};
 }
+
+FUNCTION Affine along_line(Affine a, float slope, float middle, float spread) {
+  return (Affine){a.slopes * slope, middle, a.error * fabs(slope) + spread, -INFINITY, INFINITY};
+}
+
+/// A function that lies between its chord over a's range and a line `gap` above that, which may be negative.
+FUNCTION Affine along_chord(Affine a, float at_low, float at_high, float gap) {
+  const float slope = a.high > a.low ? plain_divide(at_high - at_low, a.high - a.low) : 0.0f;
+  const float middle = a.high > a.low ? at_low + slope * (a.middle - a.low) + 0.5f * gap : at_low;
+  return with_range(along_line(a, slope, middle, a.high > a.low ? 0.5f * fabs(gap) : 0.0f), fmin(at_low, at_high),
+                    fmax(at_low, at_high));
+}
+
+/// A monotone function that is convex or concave lies at most twice as far from its chord as it does halfway.
+#define ALONG_CURVE(a, at)          \
+  const float at_low = at(a.low);   \
+  const float at_high = at(a.high); \
+  return along_chord(a, at_low, at_high, 2.0f * at(0.5f * (a.low + a.high)) - at_low - at_high)
+
+FUNCTION Affine affine_negate(Affine a) { return (Affine){-a.slopes, -a.middle, a.error, -a.high, -a.low}; }
+FUNCTION Affine affine_add(Affine a, Affine b) {
+  return (Affine){a.slopes + b.slopes, a.middle + b.middle, a.error + b.error, a.low + b.low, a.high + b.high};
+}
+FUNCTION Affine affine_subtract(Affine a, Affine b) { return affine_add(a, affine_negate(b)); }
 
 FUNCTION Affine affine_square_add(Affine a, Affine c) {
   const float spread = 0.5f * square(radius_of(a));
-  return along_plane(a, 2.0f * a.middle, c, 1.0f, fma(a.middle, a.middle, c.middle) + spread, spread);
+  const float nearest = max(max(a.low, -a.high), 0.0f);
+  const float farthest = max(-a.low, a.high);
+  return with_range(along_plane(a, 2.0f * a.middle, c, 1.0f, fma(a.middle, a.middle, c.middle) + spread, spread),
+                    fma(nearest, nearest, c.low), fma(farthest, farthest, c.high));
 }
 
 FUNCTION Affine affine_multiply_add(Affine a, Affine b, Affine c) {
+  const float4 left = vec4(a.low, a.low, a.high, a.high);
+  const float4 right = vec4(b.low, b.high, b.low, b.high);
+  const float4 lows = fma(left, right, (float4)(c.low));
+  const float4 highs = fma(left, right, (float4)(c.high));
   return (Affine){a.slopes * b.middle + b.slopes * a.middle + c.slopes, fma(a.middle, b.middle, c.middle),
-                  a.error * fabs(b.middle) + b.error * fabs(a.middle) + radius_of(a) * radius_of(b) + c.error};
+                  a.error * fabs(b.middle) + b.error * fabs(a.middle) + radius_of(a) * radius_of(b) + c.error,
+                  min(min3(lows.xyz), lows.w), max(max3(highs.xyz), highs.w)};
 }
 
-FUNCTION Affine affine_mix(Findings* findings, Affine a, Affine b, Affine t) {
-  const Affine change = affine_subtract(findings, b, a);
+FUNCTION Affine affine_mix(Affine a, Affine b, Affine t) {
+  const Affine change = affine_subtract(b, a);
   const Affine fixed = along_plane(a, 1.0f - t.middle, b, t.middle, 0.0f, radius_of(change) * radius_of(t));
-  return along_plane(t, change.middle, fixed, 1.0f, plain_mix(a.middle, b.middle, t.middle), 0.0f);
+  const Affine mixed = along_plane(t, change.middle, fixed, 1.0f, plain_mix(a.middle, b.middle, t.middle), 0.0f);
+  if (!(t.low >= 0.0f && t.high <= 1.0f)) return mixed;
+  return with_range(mixed, min(plain_mix(a.low, b.low, t.low), plain_mix(a.low, b.low, t.high)),
+                    max(plain_mix(a.high, b.high, t.low), plain_mix(a.high, b.high, t.high)));
 }
 
-FUNCTION void doubt_pole(Findings* findings, float middle, float radius) {
-  if (radius > 0.0f && fabs(middle) <= radius) findings->doubts |= DOUBT_POLE;
-}
+FUNCTION bool may_be_zero(Affine a) { return a.low <= 0.0f && a.high >= 0.0f && a.low < a.high; }
 
-FUNCTION Affine affine_divide(Findings* findings, Affine a, Affine b) {
-  const float radius = radius_of(b);
-  doubt_pole(findings, b.middle, radius);
-  const float quotient = plain_divide(a.middle, b.middle);
-  // a / b = quotient + (a - quotient × b) / b, and the bracket is 0 in the middle.
-  const Affine rest = along_plane(a, 1.0f, b, -quotient, 0.0f, 0.0f);
-  const float inverse = plain_divide(1.0f, b.middle);
-  return along_line(rest, inverse, quotient,
-                    radius_of(rest) * fabs(inverse) * plain_divide(radius, fabs(b.middle) - radius));
-}
-
-FUNCTION Affine affine_abs(Findings* findings, Affine a) {
-  const float radius = radius_of(a);
-  const bool folds = fabs(a.middle) < radius;
-  const float slope = folds ? plain_divide(a.middle, radius) : copysign(1.0f, a.middle);
-  const float spread = folds ? 0.5f * (radius - slope * a.middle) : 0.0f;
-  return along_line(a, slope, folds ? radius - spread : fabs(a.middle), spread);
-}
-
-FUNCTION Affine affine_choose(bool first, Affine a, Affine b) {
-  return (Affine){first ? a.slopes : b.slopes, first ? a.middle : b.middle, first ? a.error : b.error};
-}
-
-/// An operand that is no number anywhere loses.
-FUNCTION Affine affine_min(Findings* findings, Affine a, Affine b) {
-  const Affine lead = affine_subtract(findings, a, b);
-  const float radius = radius_of(lead);
-  const bool a_counts = lead.middle < radius || b.middle != b.middle;
-  const bool b_counts = lead.middle > -radius || !a_counts;
-  findings->counted = (a_counts ? 1 : 0) | (b_counts ? 2 : 0);
-  const float share = 0.5f - 0.5f * plain_divide(lead.middle, radius);
-  const float spread = radius * share * (1.0f - share);
-  const Affine both = along_plane(a, share, b, 1.0f - share, b.middle + share * lead.middle - spread, spread);
-  return affine_choose(a_counts && b_counts, both, affine_choose(a_counts, a, b));
-}
-
-FUNCTION Affine affine_max(Findings* findings, Affine a, Affine b) {
-  return affine_negate(findings, affine_min(findings, affine_negate(findings, a), affine_negate(findings, b)));
-}
-
-/// It is concave in a - b, and so lies below its tangent, farthest at an end.
-FUNCTION Affine affine_smooth_min(Findings* findings, Affine a, Affine b, Affine width) {
-  const float k = width.middle;
-  const Affine lead = affine_subtract(findings, a, b);
-  const float radius = radius_of(lead);
-  const bool a_counts = lead.middle - radius < k || b.middle != b.middle;
-  const bool b_counts = lead.middle + radius > -k || !a_counts;
-  findings->counted = (a_counts ? 1 : 0) | (b_counts ? 2 : 0);
-  const float share = clamp(0.5f - lead.middle * (0.5f / k), 0.0f, 1.0f);
-  const float at_ends = min(plain_smooth_min(lead.middle - radius, 0.0f, k) + share * radius,
-                            plain_smooth_min(lead.middle + radius, 0.0f, k) - share * radius);
-  const float spread = 0.5f * max(plain_smooth_min(lead.middle, 0.0f, k) - at_ends, 0.0f);
-  const Affine both = along_plane(a, share, b, 1.0f - share, plain_smooth_min(a.middle, b.middle, k) - spread, spread);
-  return affine_choose(a_counts && b_counts, both, affine_choose(a_counts, a, b));
-}
-
-FUNCTION Affine affine_select(Findings* findings, Maybe condition, Affine a, Affine b) {
-  if (condition != UNDECIDED) return affine_choose(condition == MAY_BE_TRUE, a, b);
-  findings->doubts |= DOUBT_BRANCH;
-  if (a.middle != a.middle || b.middle != b.middle) {
-    findings->doubts |= DOUBT_UNDEFINED;
-    return affine_choose(a.middle == a.middle, a, b);
+FUNCTION Affine affine_divide(uint* doubts, Affine a, Affine b) {
+  if (may_be_zero(b) && !is_nowhere(a)) {
+    *doubts |= DOUBT_BRANCH;
+    return between(a.low >= 0.0f && b.low == 0.0f ? a.low / b.high : -FAR,
+                   a.high <= 0.0f && b.low == 0.0f ? a.high / b.high : FAR);
   }
+  // For any q, a / b = q + (a - q × b) / b, and the bracket is small.
+  const float divisor = b.low < b.high ? 0.5f * (b.low + b.high) : b.middle;
+  const float quotient = plain_divide(a.middle, divisor);
+  const Affine rest = along_plane(a, 1.0f, b, -quotient, quotient * (divisor - b.middle), 0.0f);
+  const float inverse = plain_divide(1.0f, divisor);
+  const float drift = plain_divide(0.5f * (b.high - b.low), min(fabs(b.low), fabs(b.high)));
+  const float4 ends = vec4(plain_divide(a.low, b.low), plain_divide(a.low, b.high), plain_divide(a.high, b.low),
+                           plain_divide(a.high, b.high));
+  return with_range(along_line(rest, inverse, quotient + inverse * rest.middle,
+                               (fabs(rest.middle) + radius_of(rest)) * fabs(inverse) * drift),
+                    min(min3(ends.xyz), ends.w), max(max3(ends.xyz), ends.w));
+}
+
+FUNCTION Affine affine_abs(Affine a) {
+  if (!(a.low < 0.0f && a.high > 0.0f)) return a.low < 0.0f ? affine_negate(a) : a;
+  return with_range(along_chord(a, -a.low, a.high, plain_divide(2.0f * a.low * a.high, a.high - a.low)), 0.0f,
+                    max(-a.low, a.high));
+}
+
+/// a - b, as narrow as either kind of bound makes it.
+FUNCTION Affine lead_of(Affine a, Affine b) {
+  const Affine lead = affine_subtract(a, b);
+  return with_range(lead, fmax(lead.low, lead.middle - radius_of(lead)),
+                    fmin(lead.high, lead.middle + radius_of(lead)));
+}
+
+/// With k = 0 it is the minimum. Sets a bit in `*counted` for each operand that counts somewhere in the cell; one that
+/// is no number does not.
+FUNCTION Affine affine_smooth_min(uint* counted, Affine a, Affine b, float k) {
+  const Affine lead = lead_of(a, b);
+  const bool a_counts = lead.low < k || is_nowhere(b);
+  const bool b_counts = lead.high > -k || !a_counts;
+  *counted = (a_counts ? 1 : 0) | (b_counts ? 2 : 0);
+  if (!(a_counts && b_counts)) return a_counts ? a : b;
+  // It is b and a concave function of the lead, which is farthest from its chord where it has the same slope.
+  k = max(k, HARD_JOINT);
+  const float at_low = plain_smooth_min(lead.low, 0.0f, k);
+  const float at_high = plain_smooth_min(lead.high, 0.0f, k);
+  const float share = clamp(plain_divide(at_high - at_low, lead.high - lead.low + SLIVER), 0.0f, 1.0f);
+  const float farthest = clamp(k * (1.0f - 2.0f * share), lead.low, lead.high);
+  const float spread = 0.5f * max(plain_smooth_min(farthest, 0.0f, k) - at_low - share * (farthest - lead.low), 0.0f);
+  return with_range(
+      along_plane(a, share, b, 1.0f - share, b.middle + at_low + share * (lead.middle - lead.low) + spread, spread),
+      plain_smooth_min(a.low, b.low, k), plain_smooth_min(a.high, b.high, k));
+}
+
+/// Where either may be chosen.
+FUNCTION Affine affine_either(uint* doubts, Affine a, Affine b) {
+  *doubts |= is_nowhere(a) || is_nowhere(b) ? DOUBT_BRANCH | DOUBT_UNDEFINED : DOUBT_BRANCH;
+  if (is_nowhere(a) || is_nowhere(b)) return is_nowhere(a) ? b : a;
   return (Affine){
       0.5f * (a.slopes + b.slopes), 0.5f * (a.middle + b.middle),
-      0.5f * (fabs(a.middle - b.middle) + dot(fabs(a.slopes - b.slopes), (float3)(1.0f))) + max(a.error, b.error)};
+      0.5f * (fabs(a.middle - b.middle) + dot(fabs(a.slopes - b.slopes), (float3)(1.0f))) + max(a.error, b.error),
+      min(a.low, b.low), max(a.high, b.high)};
 }
 
-FUNCTION Affine affine_ease(Findings* findings, Affine a) {
-  const float radius = radius_of(a);
-  const float low = plain_ease(a.middle - radius);
-  const float high = plain_ease(a.middle + radius);
+/// A rising function, by its tangent in the middle and half of its greatest curvature.
+FUNCTION Affine along_tangent(Affine a, float value, float slope, float bend, float at_low, float at_high) {
+  return with_range(along_line(a, slope, value, bend * square(radius_of(a))), at_low, at_high);
+}
+
+FUNCTION Affine affine_ease(Affine a) {
   const float t = clamp(a.middle, 0.0f, 1.0f);
-  const float spread = 3.0f * radius * radius;  // Half of its greatest curvature.
-  return affine_choose(spread < 0.5f * (high - low), along_line(a, 6.0f * t * (1.0f - t), plain_ease(a.middle), spread),
-                       between(low, high));
+  return along_tangent(a, plain_ease(a.middle), 6.0f * t * (1.0f - t), 3.0f, plain_ease(a.low), plain_ease(a.high));
+}
+
+FUNCTION Affine affine_tanh(Affine a) {
+  const float value = plain_tanh(a.middle);
+  return along_tangent(a, value, 1.0f - value * value, 0.385f, plain_tanh(a.low), plain_tanh(a.high));
 }
 
 /// Across a step it follows its operand, so that the fraction, which is their difference, is from 0 to 1.
-FUNCTION Affine affine_floor(Findings* findings, Affine a) {
-  const float radius = radius_of(a);
-  const float low = floor(a.middle - radius);
-  const bool steps = low < floor(a.middle + radius);
-  if (steps) findings->doubts |= DOUBT_LATTICE;
-  return affine_choose(steps, (Affine){a.slopes, a.middle - 0.5f, a.error + 0.5f}, affine_constant(low));
+FUNCTION Affine affine_floor(uint* doubts, Affine a) {
+  if (!(floor(a.low) < floor(a.high))) return exactly(floor(a.low));
+  *doubts |= DOUBT_LATTICE;
+  return (Affine){a.slopes, a.middle - 0.5f, a.error + 0.5f, floor(a.low), floor(a.high)};
 }
 
-/// It lies between its chord and the tangent of the same slope.
-FUNCTION Affine affine_length(Findings* findings, Affine a) {
-  const float radius = radius_of(a);
-  const float low = max(a.middle - radius, 0.0f);
-  const float at_low = plain_sqrt(low);
-  const float at_high = plain_sqrt(a.middle + radius);
-  const float slope = plain_divide(1.0f, at_low + at_high + SLIVER);
-  const float spread = 0.125f * square(at_high - at_low) * slope;
-  return along_line(a, slope, at_low + slope * (a.middle - low) + spread, spread);
+/// Leaves out the part of a's range that is below `least`.
+FUNCTION Affine defined_from(uint* doubts, Affine a, float least) {
+  if (!(a.low < least && a.high >= least)) return a;
+  *doubts |= DOUBT_UNDEFINED;
+  return with_range(a, least, a.high);
 }
 
-FUNCTION void doubt_below(Findings* findings, float middle, float radius, float least) {
-  if (middle - radius < least && middle + radius >= least) findings->doubts |= DOUBT_UNDEFINED;
+FUNCTION Affine affine_length(Affine a) {
+  a.low = a.high >= 0.0f ? max(a.low, 0.0f) : a.low;
+  const float at_low = plain_sqrt(a.low);
+  const float at_high = plain_sqrt(a.high);
+  return along_chord(a, at_low, at_high, plain_divide(0.25f * square(at_high - at_low), at_low + at_high + SLIVER));
 }
 
-FUNCTION Affine affine_sqrt(Findings* findings, Affine a) {
-  doubt_below(findings, a.middle, radius_of(a), 0.0f);
-  return affine_length(findings, a);
+FUNCTION Affine affine_inverse_sqrt(uint* doubts, Affine a) {
+  if (may_be_zero(a)) return between(min(plain_inverse_sqrt(defined_from(doubts, a, 0.0f).high), FAR), FAR);
+  ALONG_CURVE(a, plain_inverse_sqrt);
 }
 
-FUNCTION Affine affine_inverse_sqrt(Findings* findings, Affine a) {
-  const float radius = radius_of(a);
-  doubt_pole(findings, a.middle, radius);
-  return along_chord(a, radius, plain_inverse_sqrt(a.middle - radius), plain_inverse_sqrt(a.middle),
-                     plain_inverse_sqrt(a.middle + radius));
+FUNCTION Affine affine_log2(uint* doubts, Affine a) {
+  if (may_be_zero(a)) return between(-FAR, max(plain_log2(defined_from(doubts, a, 0.0f).high), -FAR));
+  ALONG_CURVE(a, plain_log2);
 }
 
-FUNCTION Affine affine_log2(Findings* findings, Affine a) {
-  const float radius = radius_of(a);
-  doubt_pole(findings, a.middle, radius);
-  return along_chord(a, radius, plain_log2(a.middle - radius), plain_log2(a.middle), plain_log2(a.middle + radius));
-}
+FUNCTION Affine affine_exp2(Affine a) { ALONG_CURVE(a, plain_exp2); }
 
-/// Over more than a few octaves, a line would reach far below zero.
-FUNCTION Affine affine_exp2(Findings* findings, Affine a) {
-  const float radius = radius_of(a);
-  const float low = plain_exp2(a.middle - radius);
-  const float high = plain_exp2(a.middle + radius);
-  if (radius > 0.0f && !(high < FAR)) findings->doubts |= DOUBT_POLE;
-  return affine_choose(radius < 1.0f, along_chord(a, radius, low, plain_exp2(a.middle), high), between(low, high));
-}
-
-FUNCTION Affine affine_power(Findings* findings, Affine a, Affine exponent) {
+FUNCTION Affine affine_power(uint* doubts, Affine a, Affine exponent) {
+  if (exponent.low < exponent.high) {
+    const Affine logarithm = tightened(affine_log2(doubts, a));
+    return affine_exp2(tightened(affine_multiply_add(exponent, logarithm, exactly(0.0f))));
+  }
   const float n = exponent.middle;
-  const float radius = radius_of(a);
-  if (radius_of(exponent) > 0.0f)
-    return affine_exp2(findings, affine_multiply_add(exponent, affine_log2(findings, a), affine_constant(0.0f)));
-  const float at_high = plain_power(a.middle + radius, n);
-  if (fabs(a.middle) > radius || radius == 0.0f)
-    return along_chord(a, radius, plain_power(a.middle - radius, n), plain_power(a.middle, n), at_high);
-  if (n <= 0.0f) findings->doubts |= DOUBT_POLE;
-  if (n != floor(n)) findings->doubts |= DOUBT_UNDEFINED;
-  const float at_low = plain_power(a.middle - radius, n);
-  return between(fmin(at_low, 0.0f), fmax(at_low, at_high));
+  if (n != floor(n)) a = defined_from(doubts, a, 0.0f);
+  if (n <= 0.0f && may_be_zero(a)) return between(a.low < 0.0f ? -FAR : 0.0f, FAR);
+#define POWER_OF(base) plain_power(base, n)
+  if (a.low < 0.0f && a.high > 0.0f) return between(min(POWER_OF(a.low), 0.0f), max(POWER_OF(a.low), POWER_OF(a.high)));
+  ALONG_CURVE(a, POWER_OF);
 }
 
 FUNCTION Affine along_wave(Affine a, float value, float slope) {
   const float radius = radius_of(a);
-  const float spread = 0.5f * radius * radius * min(fabs(value) + radius * (1.0f / 3.0f), 1.0f);
-  return affine_choose(radius > 1.2f, between(-1.0f, 1.0f), along_line(a, slope, value, spread));
+  return with_range(
+      along_line(a, slope, value, 0.5f * radius * radius * min(fabs(value) + radius * (1.0f / 3.0f), 1.0f)),
+      min(value, -1.0f), max(value, 1.0f));
 }
 
-FUNCTION Affine affine_sin(Findings* findings, Affine a) {
-  return along_wave(a, plain_sin(a.middle), plain_cos(a.middle));
-}
-FUNCTION Affine affine_cos(Findings* findings, Affine a) {
-  return along_wave(a, plain_cos(a.middle), -plain_sin(a.middle));
-}
-
-FUNCTION Affine affine_tanh(Findings* findings, Affine a) {
-  const float radius = radius_of(a);
-  const float low = plain_tanh(a.middle - radius);
-  const float high = plain_tanh(a.middle + radius);
-  const float value = plain_tanh(a.middle);
-  const float spread = 0.385f * radius * radius;  // Half of its greatest curvature.
-  return affine_choose(spread < 0.5f * (high - low), along_line(a, 1.0f - value * value, value, spread),
-                       between(low, high));
-}
-
-FUNCTION Affine affine_acos(Findings* findings, Affine a) {
-  const float radius = radius_of(a);
-  doubt_below(findings, -fabs(a.middle), radius, -1.0f);
-  const float farthest = fabs(a.middle) + radius;
-  if (farthest < 0.95f || fabs(a.middle) - radius > 1.0f || radius == 0.0f) {
-    const float steepest = plain_inverse_sqrt(max(1.0f - farthest * farthest, 0.05f));
-    return along_line(a, -plain_inverse_sqrt(max(1.0f - a.middle * a.middle, 0.05f)), plain_acos(a.middle),
-                      0.5f * radius * radius * farthest * steepest * steepest * steepest);
+FUNCTION Affine affine_acos(uint* doubts, Affine a) {
+  a = affine_negate(defined_from(doubts, affine_negate(defined_from(doubts, a, -1.0f)), -1.0f));
+  if (a.low >= 0.0f || a.high <= 0.0f || is_nowhere(a)) {
+    ALONG_CURVE(a, plain_acos);
   }
-  return between(plain_acos(min(a.middle + radius, 1.0f)), plain_acos(max(a.middle - radius, -1.0f)));
+  // It differs from π/2 - x by at most 0.571 x³.
+  const float farthest = max(-a.low, a.high);
+  return with_range(along_line(a, -1.0f, 0.5f * PI_F - a.middle, 0.571f * farthest * farthest * farthest),
+                    plain_acos(a.high), plain_acos(a.low));
 }
 
 /// Its second derivatives are at most 1 / r².
-FUNCTION Affine affine_atan2(Findings* findings, Affine y, Affine x) {
-  const float across = radius_of(y);
+FUNCTION Affine affine_atan2(uint* doubts, Affine y, Affine x) {
   const float squared = x.middle * x.middle + y.middle * y.middle + SLIVER;
+  const float across = radius_of(y);
   const float drift = plain_sqrt(plain_divide(square(radius_of(x)) + across * across, squared));
-  if (drift > 0.6f || (x.middle < 0.0f && fabs(y.middle) <= across && across > 0.0f)) {
-    findings->doubts |= DOUBT_LATTICE;  // What follows is mostly periodic, and so has no jump at the cut.
-    return between(-PI_F, PI_F);
-  }
+  const bool is_cut = x.low < 0.0f && y.low < 0.0f && y.high >= 0.0f;
+  if (is_cut) *doubts |= DOUBT_LATTICE;  // What follows is mostly periodic, and so has no jump there.
+  const float widest = x.low >= 0.0f ? 0.5f * PI_F : PI_F;
+  const Affine range = between(y.low >= 0.0f ? 0.0f : -widest, y.high < 0.0f ? 0.0f : widest);
+  if (is_cut || drift > 0.6f || (x.middle < 0.0f && fabs(y.middle) < across)) return range;
   return along_plane(y, plain_divide(x.middle, squared), x, -plain_divide(y.middle, squared),
                      plain_atan2(y.middle, x.middle), 0.5f * square(plain_divide(drift, 1.0f - drift)));
-}
-
-FUNCTION Maybe affine_less(Findings* findings, Affine a, Affine b) {
-  const Affine lead = affine_subtract(findings, a, b);
-  return make_maybe(lead.middle < radius_of(lead), !(lead.middle < -radius_of(lead)));
-}
-
-FUNCTION Maybe affine_less_or_equal(Findings* findings, Affine a, Affine b) {
-  const Affine lead = affine_subtract(findings, a, b);
-  return make_maybe(lead.middle <= radius_of(lead), !(lead.middle <= -radius_of(lead)));
-}
-
-FUNCTION Maybe affine_equal(Findings* findings, Affine a, Affine b) {
-  const Affine lead = affine_subtract(findings, a, b);
-  return make_maybe(fabs(lead.middle) <= radius_of(lead), lead.middle != 0.0f || radius_of(lead) > 0.0f);
-}
-
-/// Integers have no bounds: they are the same throughout the cell, or nothing is known.
-FUNCTION uint one_integer(Findings* findings, uint at_low, uint at_high) {
-  if (at_low != at_high) findings->doubts |= DOUBT_OPAQUE;
-  return at_low;
-}
-
-FUNCTION uint affine_real_to_int(Findings* findings, Affine a) {
-  return one_integer(findings, plain_real_to_int(a.middle - radius_of(a)), plain_real_to_int(a.middle + radius_of(a)));
-}
-
-FUNCTION uint affine_real_to_uint(Findings* findings, Affine a) {
-  return one_integer(findings, plain_real_to_uint(a.middle - radius_of(a)),
-                     plain_real_to_uint(a.middle + radius_of(a)));
-}
-
-FUNCTION uint affine_real_to_bits(Findings* findings, Affine a) {
-  return one_integer(findings, as_uint(a.middle - radius_of(a)), as_uint(a.middle + radius_of(a)));
 }

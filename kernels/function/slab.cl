@@ -93,9 +93,6 @@ FUNCTION Leaf find_leaf(GLOBAL const Survey* survey, float3 p) {
   return leaf;
 }
 
-/// Cells are surveyed with this much of their side to spare all round, so that a ray on a wall has a way to go.
-#define SURVEY_MARGIN 0x1p-8f
-
 /// How far a segment runs before it leaves a box, from which it is `below` and `above` on each axis.
 FUNCTION float distance_within(Segment segment, float3 below, float3 above) {
   return min3(min(above / max(segment.slack + segment.direction, 1e-18f),

@@ -4,7 +4,7 @@
 // since their own slopes grow with every blend and fold. So the steepness comes from samples, and the bounds say
 // whether those may have missed something.
 
-#include "kernels/cells/allot.cl"
+#include "kernels/function/brick.cl"
 #include "kernels/function/calls.cl"
 #include "kernels/function/slab.cl"
 
@@ -39,8 +39,7 @@ FUNCTION Reading read_point(Records function, bool is_deform, float3 p, float st
 #pragma unroll 1
   for (int axis = -1; axis < 3;) {
     const float shift = backwards ? -step : step;
-    const float3 there = read_values(
-        function, is_deform, p + shift * vec3((float)(axis == 0), (float)(axis == 1), (float)(axis == 2)), open);
+    const float3 there = read_values(function, is_deform, p + shift * axis_vector(axis), open);
     if (axis < 0) value = there;
     const float3 slope = clamp((there - value) / shift, -1e12f, 1e12f);
     if (!backwards) {
@@ -56,17 +55,6 @@ FUNCTION Reading read_point(Records function, bool is_deform, float3 p, float st
   const float3 across = fabs(vec3(dot(rows[1], rows[2]), dot(rows[0], rows[2]), dot(rows[0], rows[1])));
   const float3 own = vec3(dot(rows[0], rows[0]), dot(rows[1], rows[1]), dot(rows[2], rows[2]));
   return (Reading){value, rows[0], sqrt(max3(own + dot(across, (float3)(1.0f)) - across))};
-}
-
-#define TRY_AFFINE(index) \
-  if (is_lone || routine == index) return affine_routine_##index(rows, x, y, z, open, findings);
-
-FUNCTION Affine bound_cell(Records function, float3 centre, float half_side, ulong open, Findings* findings) {
-  const Affine x = {vec3(half_side, 0.0f, 0.0f), centre.x, 0.0f};
-  const Affine y = {vec3(0.0f, half_side, 0.0f), centre.y, 0.0f};
-  const Affine z = {vec3(0.0f, 0.0f, half_side), centre.z, 0.0f};
-  CALL_AMONG(FOR_EACH_SOLID, TRY_AFFINE);
-  return x;
 }
 
 FUNCTION float3 sample_position(uint sample) {
@@ -87,7 +75,7 @@ typedef struct {
   float stray;  // The farthest that one lies outside the bounds.
 } Evidence;
 
-FUNCTION Evidence weigh_samples(__local const float4* samples, float brick_steepness, float side, Affine bounds) {
+FUNCTION Evidence weigh_samples(__local const float4* samples, float brick_steepness, float side, CellBounds bounds) {
   const uint child = get_local_id(0);
   const float3 middle = samples[own_sample(child, 8)].xyz;
   Evidence evidence = {FAR, -FAR, 0.0f, 0.0f, 0.0f};
@@ -100,7 +88,7 @@ FUNCTION Evidence weigh_samples(__local const float4* samples, float brick_steep
     change = max(change, norm(sample.xyz - middle));
     const float3 u =
         (sample_position(own_sample(child, corner)) - sample_position(own_sample(child, 8))) / (0.5f + SURVEY_MARGIN);
-    const float stray = fabs(sample.x - bounds.middle - dot(bounds.slopes, u)) - bounds.error;
+    const float stray = fabs(sample.x - bounds.plane.w - dot(bounds.plane.xyz, u)) - bounds.error;
     if (sample.x < FAR) evidence.stray = stray == stray ? max(evidence.stray, stray) : FAR;
   }
   // Nine samples of a rough function may all be gentle by chance.
@@ -114,48 +102,53 @@ FUNCTION Evidence weigh_samples(__local const float4* samples, float brick_steep
   return evidence;
 }
 
+FUNCTION void make_flat(Slab* slab, float low, float high) {
+  slab->offset = low;
+  slab->thickness = high - low;
+}
+
 /// Sets what the slab says of the function's values. Returns whether the cell looks like a distance, but has bounds
 /// that allow far more.
-FUNCTION bool enclose(Slab* slab, Affine bounds, uint doubts, Evidence evidence, float4 cube, float extent,
+FUNCTION bool enclose(Slab* slab, CellBounds bounds, Evidence evidence, float4 cube, float extent,
                       bool trusts_samples) {
+  const uint doubts = bounds.doubts;
+  const float middle = bounds.plane.w;
   const float side = cube_side(cube);
   const float3 centre = cube_corner(cube) + 0.5f * side;
   const float swing = evidence.steepness * side;
-  const float reach = swing * (evidence.jump > 0.0f ? SAMPLE_REACH_AT_JUMP : SAMPLE_REACH);
-  const float clearance = max(evidence.least, -evidence.greatest);
-  const bool like_distance = clearance < 4.0f * extent * evidence.steepness && evidence.least < FAR;
+  const float size = min(fabs(middle), max(-evidence.least, evidence.greatest));
   // What the bounds leave out of account, a sample may show.
-  const bool is_void = (doubts & (DOUBT_POLE | DOUBT_OPAQUE)) ||
-                       evidence.stray > 0.25f * swing + 1e-5f * fabs(bounds.middle) ||
-                       (bounds.middle == bounds.middle && !(radius_of(bounds) < FAR));
-  if (!is_void && bounds.middle != bounds.middle) {
-    slab->offset = FAR;
+  const bool is_void = (doubts & DOUBT_OPAQUE) || evidence.stray > 0.25f * swing + fmax(1e-5f * size, 0.0f);
+  if (!is_void && middle != middle) {
+    make_flat(slab, FAR, FAR);
     return false;
   }
+  const float rounding = 4.0f * ROUNDING_ERROR * (size + evidence.steepness * (max3(fabs(centre)) + 0.25f * extent));
+  const float doubt = evidence.stray + rounding;
+  const float low = is_void ? -FAR : bounds.low - doubt;
+  const float high = is_void || (doubts & DOUBT_UNDEFINED) ? FAR : bounds.high + doubt;
 
-  const float radius = is_void ? FAR : radius_of(bounds);
-  const bool is_loose = radius > HIDING_FACTOR * swing + 2.0f * evidence.jump + 1e-5f * fabs(bounds.middle);
-  const bool has_excuse = !(doubts & DOUBT_POLE) && (doubts & (DOUBT_LATTICE | DOUBT_OPAQUE));
+  const float reach = swing * (evidence.jump > 0.0f ? SAMPLE_REACH_AT_JUMP : SAMPLE_REACH);
+  const float unexplained = max(evidence.least - low, is_void ? FAR : bounds.high - evidence.greatest);
+  const bool is_loose = unexplained > HIDING_FACTOR * swing + doubt;
+  const bool like_distance =
+      max(evidence.least, -evidence.greatest) < 4.0f * extent * evidence.steepness && evidence.least < FAR;
+  const bool has_excuse = doubts & (DOUBT_LATTICE | DOUBT_OPAQUE);
   const bool by_samples = like_distance && (has_excuse || (trusts_samples && is_loose));
-  const float sampled_radius = 0.5f * (evidence.greatest - evidence.least) + reach;
-  const bool samples_clear = evidence.least > reach && !(bounds.middle > radius);
-  if (by_samples && (samples_clear || is_void || sampled_radius < bounds.error)) {
-    slab->offset = evidence.least - reach;
-    slab->thickness = 2.0f * sampled_radius;
-  } else if (is_void) {
-    slab->offset = -FAR;
-    slab->thickness = 2.0f * FAR;
+  const float sampled_low = evidence.least - reach;
+  const float sampled_high = min(evidence.greatest + reach, FAR);
+  const float tilt = dot(fabs(bounds.plane.xyz), (float3)(1.0f));
+  if (by_samples &&
+      (is_void || (sampled_low > 0.0f && low <= 0.0f) || sampled_high - sampled_low < 2.0f * bounds.error)) {
+    make_flat(slab, max(sampled_low, low), min(sampled_high, high));
+  } else if (is_void || (low > 0.0f && middle - tilt - bounds.error - doubt <= 0.0f)) {
+    make_flat(slab, low, high);
   } else {
-    slab->gradient = bounds.slopes / ((0.5f + SURVEY_MARGIN) * side);
-    const float rounding =
-        4.0f * ROUNDING_ERROR * (fabs(bounds.middle) + dot(fabs(slab->gradient), fabs(centre) + 0.25f * extent));
-    const float error = bounds.error + evidence.stray + rounding;
-    slab->offset = bounds.middle - dot(slab->gradient, centre) - error;
-    slab->thickness = (doubts & DOUBT_UNDEFINED) ? FAR : 2.0f * error;
+    slab->gradient = bounds.plane.xyz / ((0.5f + SURVEY_MARGIN) * side);
+    slab->offset = middle - dot(slab->gradient, centre) - bounds.error - doubt;
+    slab->thickness = high < FAR ? 2.0f * (bounds.error + doubt) : FAR;
   }
-  const bool may_cross =
-      is_void || (bounds.middle <= radius && (bounds.middle >= -radius || (doubts & DOUBT_UNDEFINED)));
-  const bool hides = is_loose && !by_samples && may_cross;
+  const bool hides = is_loose && !by_samples && low <= 0.0f && high >= 0.0f;
   if (hides) slab->jump = FAR;
   if (!by_samples && (doubts & (DOUBT_BRANCH | DOUBT_UNDEFINED))) slab->jump = max(slab->jump, SLIVER);
   return hides && like_distance;
@@ -170,7 +163,8 @@ FUNCTION void note_least(volatile GLOBAL int* least, float value) {
 }
 
 __kernel void survey_cells(Records records, GLOBAL float4* rows, Survey survey, SurveyRound round, GLOBAL Tally* tally,
-                           GLOBAL const SurveyNode* nodes, GLOBAL SurveyNode* next_nodes, Share share) {
+                           GLOBAL const SurveyNode* nodes, GLOBAL const CellBounds* all_bounds,
+                           GLOBAL SurveyNode* next_nodes, Share share) {
   __local float4 samples[SAMPLES];
   __local int brick_steepness;
   const uint group = own_group(share);
@@ -178,12 +172,9 @@ __kernel void survey_cells(Records records, GLOBAL float4* rows, Survey survey, 
   const Records function = records + round.function;
   const Grid grid = survey.grid;
   const bool is_top = round.first_brick == 0;
-  const uint3 block = 4 * cube_position((Level){grid.size_x / 4, grid.size_y / 4}, group);
-  const float4 parent =
-      is_top ? make_cube(cube_corner(grid.first_cell) + convert_float3(block) * cube_side(grid.first_cell),
-                         4.0f * cube_side(grid.first_cell))
-             : nodes[group].cube;
-  const ulong open = is_top ? ALL_GATES : as_ulong(nodes[group].open);
+  const SurveyNode own = own_brick(grid, round, nodes, group);
+  const float4 parent = own.cube;
+  const ulong open = as_ulong(own.open);
   const float side = 0.25f * cube_side(parent);
   const float extent = max3(function_half_size(function));
 
@@ -208,29 +199,27 @@ __kernel void survey_cells(Records records, GLOBAL float4* rows, Survey survey, 
   }
   barrier(CLK_LOCAL_MEM_FENCE);
 
-  const float4 cube = make_cube(cube_corner(parent) + side * convert_float3(child_position(child)), side);
+  const float4 cube = child_cube(parent, child);
   const float3 centre = cube_corner(cube) + 0.5f * side;
-  Findings findings = {0, 0, 0};
-  Affine bounds = affine_constant(0.0f);
-  if (!round.is_deform) bounds = bound_cell(function, centre, (0.5f + SURVEY_MARGIN) * side, open, &findings);
+  CellBounds bounds = {(float4)(0.0f), 0.0f, 0.0f, 0.0f, DOUBT_OPAQUE, own.open};
+  if (round.has_bounds) bounds = all_bounds[group * CHILDREN + child];
   const Evidence evidence = weigh_samples(samples, as_float(brick_steepness), side, bounds);
-  const bool knows_gates = !(findings.doubts & (DOUBT_UNDEFINED | DOUBT_POLE | DOUBT_OPAQUE));
-  Slab slab = {(float3)(0.0f), 0.0f, 0.0f, evidence.steepness, evidence.jump, knows_gates ? findings.open : open};
-  const bool hiding =
-      !round.is_deform && enclose(&slab, bounds, findings.doubts, evidence, cube, extent, round.trusts_samples);
+  Slab slab = {(float3)(0.0f), 0.0f, 0.0f, evidence.steepness, evidence.jump, as_ulong(bounds.open)};
+  const bool hiding = !round.is_deform && enclose(&slab, bounds, evidence, cube, extent, round.trusts_samples);
 
   const float swing = (0.5f + SURVEY_MARGIN) * side * dot(fabs(slab.gradient), (float3)(1.0f));
   const bool in_box = max3(fabs(centre) - function_half_size(function)) < (0.5f + SURVEY_MARGIN) * side;
   const bool is_empty = slab_low(&slab, centre) > swing;
   const bool holds_surface = in_box && !is_empty && slab_low(&slab, centre) + slab.thickness >= -swing;
-  const int index = cell_index((int3)(grid.size_x, grid.size_y, 0), convert_int3(block + child_position(child)));
+  const int index =
+      cell_index((int3)(grid.size_x, grid.size_y, 0), convert_int3(first_cell_of(grid, group) + child_position(child)));
   const uint brick = round.first_brick + group * BRICK_ROWS;
   const uint slot = is_top ? grid.cells + index : 4 * brick + child;
   const uint row = is_top ? survey.slabs + SLAB_ROWS * index : brick + BRICK_SLABS + SLAB_ROWS * child;
   GLOBAL uint* slots = (GLOBAL uint*)rows;
   store_slab(rows + row, &slab);
   slots[slot] = is_empty ? CELL_OUTSIDE : cell_of_tape(row);
-  if (!is_top && child == 0) slots[nodes[group].slot] = 4 * brick | CELL_BRANCH;
+  if (!is_top && child == 0) slots[own.slot] = 4 * brick | CELL_BRANCH;
 
   if (is_top && in_box && slab.jump > SLIVER * 2.0f) atomic_inc(&tally->jumps);
   if (is_top && in_box && hiding) atomic_inc(&tally->hiding);

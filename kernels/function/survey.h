@@ -45,6 +45,26 @@ typedef struct {
 /// The same both ways.
 FUNCTION int ordered_bits(int bits) { return bits < 0 ? bits ^ 0x7fffffff : bits; }
 
+/// What keeps bounds from telling all.
+enum {
+  DOUBT_BRANCH = 1 << 0,     // The cell may hold a jump.
+  DOUBT_LATTICE = 1 << 1,    // It holds a step of `floor`. The bounds are often far too wide, as for any hashed noise.
+  DOUBT_UNDEFINED = 1 << 2,  // Part of it may be no number, and the bounds are those of the rest.
+  DOUBT_OPAQUE = 1 << 3,     // The bounds are void, since an integer or the rounds of a loop vary.
+};
+
+/// What the first of a survey's two kernels hands to the second: an `Affine` of affine.cl, and the gates that it needs.
+typedef struct {
+  float4 plane;  // Its slopes, and its middle.
+  float error, low, high;
+  uint doubts;
+  uint2 open;
+  uint2 padding;
+} CellBounds;
+
+/// Cells are surveyed with this much of their side to spare all round, so that a ray on a wall has a way to go.
+#define SURVEY_MARGIN 0x1p-8f
+
 /// A cell that is to be split.
 typedef struct {
   float4 cube;
@@ -62,6 +82,7 @@ typedef struct {
   uint may_split;
   uint trusts_samples;  // The function's bounds are too wide to tell of hidden things.
   uint is_deform;
+  uint has_bounds;
 } SurveyRound;
 
 END_PORTABLE

@@ -11,6 +11,7 @@ namespace {
 constexpr double longest_fractal_lever = 48;
 
 bool is_fractal(const Instruction& instruction) {
+  if (instruction.kind < device::KIND_FIRST_SHAPE) return instruction.kind == device::KIND_ESTIMATE;
   return shapes().at(instruction.kind - device::KIND_FIRST_SHAPE).field == device::FIELD_FRACTAL;
 }
 
@@ -82,7 +83,7 @@ std::set<size_t> shapes_needing_doubles(const Instructions& instructions, const 
   std::set<size_t> shapes;
   const double target_height = camera.target_height();
   for (const Instruction& instruction : instructions) {
-    if (instruction.kind < device::KIND_FIRST_SHAPE || instruction.in_warp) continue;
+    if (!instruction.is_shape() || instruction.in_warp) continue;
     const double lever = lever_of(instruction, geometry.anchor);
     if (lever == 0) continue;
     // Its lever widens the seams of its whole group, of which the target may be a part.

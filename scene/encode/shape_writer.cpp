@@ -171,10 +171,17 @@ Extent write_function(Encoder& encoder, const Table& node, unsigned kind, unsign
     geometry.uses_doubles = geometry.features.wide_functions = true;
   } else {
     records.append(make_call(row, static_cast<float>(1 / scale), static_cast<float>(scale), 0));
+    instruction.radius = static_cast<float>(orbit_radius(pack));
   }
   return enter_shape(geometry, instruction, {node, pack, transform, context.offset}, context);
 }
 
-double zoom_of(Encoder&, const Table&, const Context&) { return 1; }
+double zoom_of(Encoder& encoder, const Table& node, const Context& context) {
+  constexpr double steps_per_threefold_zoom = 8;
+  const Vec3 size = node["size"].vec3();
+  const Box box = context.warps > 0 ? Box::everything() : context.transform(Box::centred(size / 2.0));
+  const Detail detail{box, context.transform.value_scale * largest(size), steps_per_threefold_zoom};
+  return std::pow(3, steps_of_detail(detail, encoder.precision, encoder.geometry) / steps_per_threefold_zoom);
+}
 
 }  // namespace isomarch

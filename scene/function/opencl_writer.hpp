@@ -10,10 +10,9 @@ namespace isomarch::ir {
 
 /// What a real is in the code, and so the prefix of the functions in kernels/function that it calls.
 enum class Arithmetic {
-  Plain,   // A float. The body has `rows`, `p` and `open`, the open gates, and returns a float4.
-  Wide,    // Likewise, with doubles for reals and for `p`.
-  Affine,  // Bounds over a cell. It has `p_x` to `p_z` for `p`, and notes in `findings` which gates must stay open.
-  Jet,     // Bounds along a segment, for noise graphs. It has `records`, `rows` and `walk`.
+  Plain,  // A float. The body has `rows`, `p` and `open`, the open gates, and returns a float4.
+  Wide,   // Likewise, with doubles for reals and for `p`.
+  Jet,    // Bounds along a segment, for noise graphs. It has `records`, `rows` and `walk`.
 };
 
 /// The body of a function, with its braces. The function's uniforms are read from `rows`, from `first_uniform_row` on.

@@ -44,7 +44,7 @@ Routine compile(const Function& given, Role role, unsigned noise_rows) {
   routine.has_gates = std::ranges::count(gates.has_gates_within, true) > 0;
   routine.plain = write_opencl(function, gates, Arithmetic::Plain);
   if (role <= Role::Trap) routine.wide = write_opencl(function, gates, Arithmetic::Wide);
-  if (role == Role::Solid) routine.affine = write_opencl(function, gates, Arithmetic::Affine);
+  if (role == Role::Solid) routine.bounds = write_bounds_code(function, gates, routine.hoisted.size());
   return routine;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scene/function/ir.hpp"
+#include "scene/function/bounds_code.hpp"
 #include "scene/math/space.hpp"
 
 #include <memory>
@@ -22,7 +22,8 @@ enum class Role {
 struct Routine {
   Role role = Role::Solid;
   /// The bodies for `ir::Arithmetic`; those that the role has no use for are empty.
-  std::string plain, wide, affine, jet;
+  std::string plain, wide, jet;
+  ir::BoundsCode bounds;  // Of a solid.
   /// About how many instructions its code has.
   int size = 0;
   bool has_gates = false;
