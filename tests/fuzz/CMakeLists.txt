@@ -13,7 +13,7 @@ set_source_files_properties(
   TARGET_DIRECTORY isomarch_scene PROPERTIES COMPILE_OPTIONS -fno-sanitize=pointer-overflow)
 
 add_custom_target(fuzzers)
-foreach(name csv encoder formula image json lua)
+foreach(name csv encoder formula glsl image json lua spirv)
   add_executable(fuzz_${name} ${name}.cpp)
   target_link_libraries(fuzz_${name} PRIVATE isomarch_scene -fsanitize=fuzzer,${sanitizers})
   add_dependencies(fuzzers fuzz_${name})

@@ -62,8 +62,8 @@ std::string_view defined_macro(std::string_view line) {
 std::vector<float> numbers_in(std::string_view text) {
   std::vector<float> numbers;
   while (!text.empty()) {
-    const size_t end = std::min(text.find_first_of(",()[]"), text.size());
-    const std::string word = lower_case(std::string(trimmed(text.substr(0, end))));
+    const size_t end = std::min(text.find_first_of(",()[] \t"), text.size());
+    const std::string word = lower_case(std::string(text.substr(0, end)));
     text.remove_prefix(std::min(end + 1, text.size()));
     const std::optional<double> number = word == "true" ? 1 : word == "false" ? 0 : parse_number(word);
     if (number && std::abs(*number) <= std::numeric_limits<float>::max())
