@@ -18,3 +18,5 @@ target_link_libraries(isomarch_scene PRIVATE PkgConfig::lua PkgConfig::stb PkgCo
 pkg_check_modules(glslang REQUIRED spirv glslang)
 pkg_check_modules(spirv_tools REQUIRED SPIRV-Tools)
 target_link_libraries(isomarch_scene PRIVATE ${glslang_LDFLAGS} ${spirv_tools_LDFLAGS} glslang-default-resource-limits)
+# glslang is built without the type information that this sanitizer needs.
+set_source_files_properties(function/glsl/compiler.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=vptr)

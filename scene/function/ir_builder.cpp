@@ -194,10 +194,9 @@ Id Builder::pick(const std::vector<Id>& entries, Id index) {
   if (entries.size() > 2 && std::ranges::all_of(entries, [&](Id id) { return constant_of(id).has_value(); })) {
     std::vector<std::uint32_t> table(entries.size());
     std::ranges::transform(entries, table.begin(), [&](Id id) { return (*this)[id].number; });
-    auto& tables = function_.tables;
-    const auto number = static_cast<std::uint32_t>(std::ranges::find(tables, table) - tables.begin());
-    if (number == tables.size()) tables.push_back(std::move(table));
-    return add({Op::Lookup, (*this)[entries[0]].scalar, {index, no_term, no_term}, number});
+    const auto [known, is_new] = known_tables_.try_emplace(table, function_.tables.size());
+    if (is_new) function_.tables.push_back(std::move(table));
+    return add({Op::Lookup, (*this)[entries[0]].scalar, {index, no_term, no_term}, known->second});
   }
   Id picked = entries[0];
   for (size_t i = 1; i < entries.size(); ++i) picked = select(make(Op::IntLess, index, integer(i)), picked, entries[i]);
@@ -291,7 +290,8 @@ void Builder::undo(const Mark& mark) {
   never_negative_.resize(mark.terms);
   function_.loops.resize(mark.loops);
   has_ended_.resize(mark.loops);
-  function_.tables.resize(mark.tables);
+  for (auto& tables = function_.tables; tables.size() > mark.tables; tables.pop_back())
+    known_tables_.erase(tables.back());
   open_loop_ = mark.open_loop;
 }
 

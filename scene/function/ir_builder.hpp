@@ -2,6 +2,7 @@
 
 #include "scene/function/ir.hpp"
 
+#include <map>
 #include <optional>
 #include <unordered_map>
 
@@ -84,6 +85,7 @@ class Builder {
 
   Function function_;
   std::unordered_map<Term, Id, Hash> known_;
+  std::map<std::vector<std::uint32_t>, std::uint32_t> known_tables_;
   std::vector<bool> never_negative_;
   /// By the index of a loop.
   std::vector<bool> has_ended_;

@@ -146,8 +146,7 @@ Translator::Flow Translator::leave_routine(const Instruction& instruction, Memor
 
 void Translator::set_phis(const Block& from, ResultId target, Memory& memory) {
   for (const Instruction& phi : module_.block(target).phis) {
-    const Pointer cells{&module_.type(phi.type), frame_.first_cell + module_.offset_in_frame(phi.result)};
-    require(cells.cell + cells.type->size <= frame_.end);
+    const Pointer cells = local(phi.result, &module_.type(phi.type));
     spend(1 + phi.operands.size());
     for (size_t i = 0; i < phi.operands.size(); i += 2) {
       if (phi[i + 1] == from.label) store(cells, value(phi[i]).terms, memory);

@@ -43,8 +43,7 @@ void Translator::execute(const Instruction& instruction, Memory& memory) {
   spend(1 + instruction.operands.size());
   switch (instruction.op) {
     case spv::OpVariable: {
-      const Pointer variable{module_.type(instruction.type).element,
-                             frame_.first_cell + module_.offset_in_frame(instruction.result)};
+      const Pointer variable = local(instruction.result, module_.type(instruction.type).element);
       values_[instruction.result] = {.pointer = variable};
       if (instruction.operands.size() > 1) store(variable, value(instruction[1]).terms, memory);
       break;
@@ -205,6 +204,12 @@ const Translator::Pointer& Translator::pointer(ResultId id) const {
   const auto found = values_.find(id);
   require(found != values_.end() && found->second.pointer.type != nullptr);
   return found->second.pointer;
+}
+
+Translator::Pointer Translator::local(ResultId id, const Type* type) const {
+  const size_t cell = frame_.first_cell + module_.offset_in_frame(id);
+  require(type != nullptr && cell + type->size <= frame_.end);
+  return {type, cell};
 }
 
 void Translator::append_constant(const Instruction& constant, int depth, Terms& terms) {

@@ -119,6 +119,8 @@ class Translator {
   Value value(ResultId id);
   ir::Id scalar(ResultId id);
   const Pointer& pointer(ResultId id) const;
+  /// To the cells of a variable or a phi of the function that is running.
+  Pointer local(ResultId id, const Type* type) const;
   void append_constant(const Instruction& constant, int depth, Terms& terms);
   std::vector<const Type*> scalars_of(const Type& type);
   Pointer access(Pointer pointer, std::span<const Word> indices);
