@@ -34,6 +34,7 @@ size_t Builder::Hash::operator()(const Term& term) const {
 }
 
 Id Builder::add(Term term) {
+  ++requests_;
   for (const Id operand : term.operands) {
     if (operand != no_term && term.op != Op::Exit) term.loop = std::max(term.loop, (*this)[operand].loop);
   }

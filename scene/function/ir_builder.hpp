@@ -60,6 +60,8 @@ class Builder {
   std::optional<std::uint32_t> constant_of(Id id) const;
   /// Terms so far, those that turn out to be unused included.
   size_t size() const { return function_.terms.size(); }
+  /// How often a term was looked up or made, for a caller that must bound its time.
+  size_t requests() const { return requests_; }
 
   Mark mark() const { return {size(), function_.loops.size(), function_.tables.size(), open_loop_}; }
   /// Drops all that was made since. The loop that was open then must not have ended, nor have got more variables.
@@ -90,6 +92,7 @@ class Builder {
   /// By the index of a loop.
   std::vector<bool> has_ended_;
   std::uint32_t open_loop_ = 0;
+  size_t requests_ = 0;
 };
 
 /// Without the terms, variables, loops and tables that the results do not need.

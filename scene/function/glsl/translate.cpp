@@ -9,7 +9,7 @@
 namespace isomarch::glsl {
 namespace {
 
-/// A step is an instruction, a scalar that is moved or a term that is made. These take under a second.
+/// A step is an instruction, a scalar that is moved or a term that is asked for. These take about a second.
 constexpr size_t most_steps = 12'000'000;
 /// Those that the results turn out not to need included.
 constexpr size_t most_terms = 8 * limits::shader_terms;
@@ -155,9 +155,8 @@ size_t Translator::allocate(size_t cells) {
 }
 
 void Translator::spend(size_t steps) {
-  constexpr size_t steps_per_term = 2;
-  steps_ += steps + steps_per_term * (std::max(builder_.size(), paid_terms_) - paid_terms_);
-  paid_terms_ = builder_.size();
+  steps_ += steps + builder_.requests() - paid_requests_;
+  paid_requests_ = builder_.requests();
   if (builder_.size() > most_terms) throw TooLong(shader_.place, too_long());
   if (steps_ > most_steps) throw SceneError(shader_.place, too_long());
 }

@@ -189,7 +189,7 @@ class Translator {
   const Instruction* current_ = nullptr;
   int depth_ = 0;
   size_t steps_ = 0;
-  size_t paid_terms_ = 0;
+  size_t paid_requests_ = 0;
 };
 
 }  // namespace isomarch::glsl
