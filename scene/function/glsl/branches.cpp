@@ -12,7 +12,7 @@ using ir::Op;
 Translator::Terms Translator::call(const Routine& routine, const Instruction& site, Memory& memory) {
   for (size_t i = 0; i < routine.parameters.size(); ++i) values_[routine.parameters[i]] = value(site[i + 1]);
   // `main` calls the entry last but for what keeps its results.
-  if (frame_.routine == &module_.main() && !module_.name(routine.definition.result).starts_with("isomarch_"))
+  if (frame_.routine == &module_.entry_point() && !module_.name(routine.definition.result).starts_with("isomarch_"))
     shader_.place = place_of(routine.definition);
 
   const Frame outer = frame_;

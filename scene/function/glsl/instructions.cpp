@@ -70,7 +70,7 @@ Translator::Terms Translator::compute(const Instruction& instruction, Memory& me
   if (op == spv::OpFunctionCall) {
     // The only functions that a text can call in the file of `main` are more lookups of textures.
     const Routine& routine = module_.routine(instruction[0]);
-    const ResultId main_file = module_.main().definition.file;
+    const ResultId main_file = module_.entry_point().definition.file;
     if (routine.definition.file == main_file && instruction.file != main_file) return absent_value(type, no_textures);
     return call(routine, instruction, memory);
   }

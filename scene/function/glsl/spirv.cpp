@@ -82,7 +82,7 @@ void Module::declare(const Instruction& instruction) {
   } else if (op == spv::OpVariable) {
     globals_.push_back(instruction);
   } else if (op == spv::OpEntryPoint) {
-    main_ = instruction[1];
+    entry_point_ = instruction[1];
   } else if (op == spv::OpString || op == spv::OpExtInstImport) {
     names_[{instruction.result, whole}] = instruction.operands;
     if (op == spv::OpExtInstImport && name(instruction.result) == "GLSL.std.450")

@@ -105,7 +105,7 @@ class Module {
   const Type& type(ResultId id) const { return find(types_, id); }
   const Block& block(ResultId label) const { return find(blocks_, label); }
   const Routine& routine(ResultId id) const { return find(routines_, id); }
-  const Routine& main() const { return routine(main_); }
+  const Routine& entry_point() const { return routine(entry_point_); }
   /// Null if it is no constant.
   const Instruction* constant(ResultId id) const;
   /// The variables outside functions.
@@ -141,7 +141,7 @@ class Module {
   std::set<ResultId> storage_buffers_;
   std::map<std::pair<ResultId, Word>, std::span<const Word>> names_;
   std::vector<Instruction> globals_;
-  ResultId main_ = 0;
+  ResultId entry_point_ = 0;
   ResultId standard_library_ = 0;
 };
 

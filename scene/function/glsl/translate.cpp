@@ -46,7 +46,7 @@ Shader Translator::translate() {
   discarded_cell_ = allocate(1);
   for (const Instruction& variable : module_.globals()) declare_global(variable, memory);
   store(global(point_variable), {builder_.coordinate(0), builder_.coordinate(1), builder_.coordinate(2)}, memory);
-  call(module_.main(), {}, memory);
+  call(module_.entry_point(), {}, memory);
 
   shader_.function = builder_.finish(results(memory));
   if (shader_.function.terms.size() > limits::shader_terms) throw TooLong(shader_.place, too_long());
