@@ -1,6 +1,5 @@
 #include "scene/function/glsl.hpp"
 
-#include "app/system/large_stack.hpp"
 #include "scene/function/glsl/compiler.hpp"
 #include "scene/function/glsl/translate.hpp"
 
@@ -95,11 +94,8 @@ std::shared_ptr<const Shader> compile_shader(const ShaderSource& source, Resolve
   std::string key = key_of(sources, source.entry);
   if (std::shared_ptr<const Shader> known = cache.find(key)) return known;
 
-  const auto shader = std::make_shared<Shader>();
-  with_large_stack(glsl::stack_bytes, [&] {
-    *shader = glsl::translate(glsl::compile_to_spirv(sources, source.entry),
-                              [&](std::string_view file, std::uint32_t line) { return sources.locate(file, line); });
-  });
+  const auto locate = [&](std::string_view file, std::uint32_t line) { return sources.locate(file, line); };
+  const auto shader = std::make_shared<Shader>(glsl::translate(glsl::compile_to_spirv(sources, source.entry), locate));
   for (Shader::Uniform& uniform : shader->uniforms) give_defaults(sources, uniform);
   cache.add(std::move(key), shader);
   return shader;

@@ -1,6 +1,7 @@
 #include "scene/function/glsl/compiler.hpp"
 
 #include "app/system/confined_work.hpp"
+#include "app/system/large_stack.hpp"
 #include "scene/document/limits.hpp"
 #include "scene/function/glsl/wrapper.hpp"
 
@@ -86,8 +87,13 @@ std::vector<std::uint32_t> compile_to_spirv(const Sources& sources, const std::s
 
   static std::once_flag prepared;
   std::call_once(prepared, prepare_compiler);
-  const ConfinedResult result =
-      run_confined({limits::shader_seconds, limits::shader_memory}, [&] { return compile_wrapped(sources, entry); });
+  // The compiler recurses through a long sum, and the child has the stack of the thread that starts it.
+  constexpr size_t stack_bytes = size_t{64} << 20;
+  ConfinedResult result;
+  with_large_stack(stack_bytes, [&] {
+    result =
+        run_confined({limits::shader_seconds, limits::shader_memory}, [&] { return compile_wrapped(sources, entry); });
+  });
   if (result.ending == ConfinedResult::Ending::OutOfTime) {
     throw SceneError(
         place, fmt::format("the shader takes longer to compile than the limit of {} seconds", limits::shader_seconds));

@@ -1,3 +1,4 @@
+#include "app/system/large_stack.hpp"
 #include "scene/document/limits.hpp"
 #include "scene/function/glsl/translator.hpp"
 
@@ -23,21 +24,28 @@ float to_real(std::uint32_t bits, const Type& type) {
   return type.is_signed ? static_cast<float>(static_cast<std::int32_t>(bits)) : static_cast<float>(bits);
 }
 
-}  // namespace
-
-Shader translate(std::span<const std::uint32_t> words, const Locator& locate) {
+Shader translate_module(const Module& module, const Locator& locate) {
   constexpr size_t unrolled_terms = 3000;
   constexpr size_t few_unrolled_terms = 30;
   try {
-    const Module module(words);
-    try {
-      return Translator(module, locate, unrolled_terms).translate();
-    } catch (const TooLong&) {
-      return Translator(module, locate, few_unrolled_terms).translate();
-    }
+    return Translator(module, locate, unrolled_terms).translate();
+  } catch (const TooLong&) {
+    return Translator(module, locate, few_unrolled_terms).translate();
+  }
+}
+
+}  // namespace
+
+Shader translate(std::span<const std::uint32_t> words, const Locator& locate) {
+  constexpr size_t bytes_per_level = 32'768;  // Only address space, until it is used.
+  Shader shader;
+  try {
+    with_large_stack(bytes_per_level * limits::shader_nesting,
+                     [&] { shader = translate_module(Module(words), locate); });
   } catch (const std::invalid_argument&) {
     throw SceneError(locate({}, 0), "the shader uses a part of GLSL that is not supported");
   }
+  return shader;
 }
 
 Shader Translator::translate() {

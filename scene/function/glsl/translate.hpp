@@ -18,9 +18,6 @@ constexpr std::string_view keyword_prefix = "isomarch_name_";
 using Locator = std::function<Place(std::string_view file, std::uint32_t line)>;
 
 /// Throws a SceneError for what cannot be translated, also if `words` are no SPIR-V. It marks no uniform as built in.
-/// It needs a stack of `stack_bytes`.
 Shader translate(std::span<const std::uint32_t> words, const Locator& locate);
-
-constexpr size_t stack_bytes = size_t{64} << 20;
 
 }  // namespace isomarch::glsl
