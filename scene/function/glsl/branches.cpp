@@ -12,7 +12,7 @@ using ir::Op;
 Translator::Terms Translator::call(const Routine& routine, const Instruction& site, Memory& memory) {
   for (size_t i = 0; i < routine.parameters.size(); ++i) values_[routine.parameters[i]] = value(site[i + 1]);
   // `main` calls the entry last but for what keeps its results.
-  if (frame_.routine == &module_.main() && !module_.name(routine.definition.result).starts_with("isomarch_"))
+  if (frame_.routine == &module_.entry_point() && !module_.name(routine.definition.result).starts_with("isomarch_"))
     shader_.place = place_of(routine.definition);
 
   const Frame outer = frame_;
@@ -146,8 +146,7 @@ Translator::Flow Translator::leave_routine(const Instruction& instruction, Memor
 
 void Translator::set_phis(const Block& from, ResultId target, Memory& memory) {
   for (const Instruction& phi : module_.block(target).phis) {
-    const Pointer cells{&module_.type(phi.type), frame_.first_cell + module_.offset_in_frame(phi.result)};
-    require(cells.cell + cells.type->size <= frame_.end);
+    const Pointer cells = local(phi.result, &module_.type(phi.type));
     spend(1 + phi.operands.size());
     for (size_t i = 0; i < phi.operands.size(); i += 2) {
       if (phi[i + 1] == from.label) store(cells, value(phi[i]).terms, memory);

@@ -1,3 +1,4 @@
+#include "app/system/large_stack.hpp"
 #include "scene/document/limits.hpp"
 #include "scene/function/glsl/translator.hpp"
 
@@ -9,7 +10,7 @@
 namespace isomarch::glsl {
 namespace {
 
-/// A step is an instruction, a scalar that is moved or a term that is made. These take under a second.
+/// A step is an instruction, a scalar that is moved or a term that is asked for. These take about a second.
 constexpr size_t most_steps = 12'000'000;
 /// Those that the results turn out not to need included.
 constexpr size_t most_terms = 8 * limits::shader_terms;
@@ -23,21 +24,28 @@ float to_real(std::uint32_t bits, const Type& type) {
   return type.is_signed ? static_cast<float>(static_cast<std::int32_t>(bits)) : static_cast<float>(bits);
 }
 
-}  // namespace
-
-Shader translate(std::span<const std::uint32_t> words, const Locator& locate) {
+Shader translate_module(const Module& module, const Locator& locate) {
   constexpr size_t unrolled_terms = 3000;
   constexpr size_t few_unrolled_terms = 30;
   try {
-    const Module module(words);
-    try {
-      return Translator(module, locate, unrolled_terms).translate();
-    } catch (const TooLong&) {
-      return Translator(module, locate, few_unrolled_terms).translate();
-    }
+    return Translator(module, locate, unrolled_terms).translate();
+  } catch (const TooLong&) {
+    return Translator(module, locate, few_unrolled_terms).translate();
+  }
+}
+
+}  // namespace
+
+Shader translate(std::span<const std::uint32_t> words, const Locator& locate) {
+  constexpr size_t bytes_per_level = 32'768;  // Only address space, until it is used.
+  Shader shader;
+  try {
+    with_large_stack(bytes_per_level * limits::shader_nesting,
+                     [&] { shader = translate_module(Module(words), locate); });
   } catch (const std::invalid_argument&) {
     throw SceneError(locate({}, 0), "the shader uses a part of GLSL that is not supported");
   }
+  return shader;
 }
 
 Shader Translator::translate() {
@@ -46,7 +54,7 @@ Shader Translator::translate() {
   discarded_cell_ = allocate(1);
   for (const Instruction& variable : module_.globals()) declare_global(variable, memory);
   store(global(point_variable), {builder_.coordinate(0), builder_.coordinate(1), builder_.coordinate(2)}, memory);
-  call(module_.main(), {}, memory);
+  call(module_.entry_point(), {}, memory);
 
   shader_.function = builder_.finish(results(memory));
   if (shader_.function.terms.size() > limits::shader_terms) throw TooLong(shader_.place, too_long());
@@ -155,9 +163,8 @@ size_t Translator::allocate(size_t cells) {
 }
 
 void Translator::spend(size_t steps) {
-  constexpr size_t steps_per_term = 2;
-  steps_ += steps + steps_per_term * (std::max(builder_.size(), paid_terms_) - paid_terms_);
-  paid_terms_ = builder_.size();
+  steps_ += steps + builder_.requests() - paid_requests_;
+  paid_requests_ = builder_.requests();
   if (builder_.size() > most_terms) throw TooLong(shader_.place, too_long());
   if (steps_ > most_steps) throw SceneError(shader_.place, too_long());
 }
