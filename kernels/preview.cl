@@ -59,6 +59,20 @@ FUNCTION float4 heat(StepCounts steps) {
 
 FUNCTION float4 trace_preview(World world, const Lighting* lighting, __constant ShotParameters* shot, const Ray* ray) {
   const Hit hit = intersect(world, ray);
+#ifdef K_COUNT
+  float4 c = vec4(hit.steps, hit.tolerance, 0.0f, 255.0f);
+  if (hit.tape != 0) {
+    const Surface s = shade_hit(world, ray, hit);
+    const float3 sun = (float3)(0.57735f);
+    if (dot(s.normal, sun) > 0) {
+      const Ray r = leave_surface(&s, sun, ray->t_max, hit.side);
+      const Hit b = intersect(world, &r);
+      c.z = b.steps;
+      c.w = 255.0f - min(b.tolerance, 200.0f);
+    }
+  }
+  return vec4(c.x, c.y, c.z, 0.0f) / 255.0f * (c.w / 255.0f) + vec4(0.0f, 0.0f, 0.0f, c.w / 255.0f);
+#endif
 #ifdef MODE_NORMAL
   return hit.tape != 0 ? with_alpha(0.5f + 0.5f * shade_hit(world, ray, hit).normal, 1.0f) : (float4)(0.0f);
 #else

@@ -26,7 +26,10 @@ void flatten(std::string_view text, const std::string& name, std::set<std::strin
       continue;
     }
     const std::string path = line.substr(directive.size(), line.rfind('"') - directive.size());
-    if (seen.insert(path).second) flatten(kernel_file(path), path, seen, out);
+    std::stringstream own;
+    if (std::getenv("K_DIR")) own << std::ifstream(std::getenv("K_DIR") + ("/" + path)).rdbuf();
+    if (seen.insert(path).second)
+      flatten(own.str().empty() ? std::string(kernel_file(path)) : own.str(), path, seen, out);
     out += fmt::format("#line {} \"{}\"\n", number + 1, name);
   }
 }
@@ -85,7 +88,7 @@ const Programs::Future& Programs::find(const Recipe& recipe, std::launch policy)
     const auto make = [device = device_, recipe] {
       const auto start = std::chrono::steady_clock::now();
       std::set<std::string> seen;
-      std::string source;
+      std::string source = std::getenv("K_DEF") ? std::getenv("K_DEF") + std::string("\n") : "";
       flatten(recipe.prelude, "prelude", seen, source);
       if (std::getenv("K_DUMP"))
         std::ofstream(fmt::format("/tmp/dump-{}.cl", recipe.prelude.find("survey.cl") != std::string::npos  ? "survey"

@@ -28,8 +28,8 @@ constexpr double most_uniform_ratio = 3;
 
 /// Of one function's grid. The points that a device surveys in a few milliseconds go to all of them together.
 size_t cells_for(const SurveyedFunction& function, size_t functions, const DeviceInfo& info) {
-  const double most = info.gpu ? knob("K_CELLS", 262'144) : 32'768;
-  const double affordable = (info.gpu ? 4e9 : 2e7) / (function.cost + 100);
+  const double most = (info.gpu || knob("K_GPU", 0) > 0) ? knob("K_CELLS", 262'144) : 32'768;
+  const double affordable = ((info.gpu || knob("K_GPU", 0) > 0) ? 4e9 : 2e7) / (function.cost + 100);
   const double share = std::min({most, affordable, static_cast<double>(info.largest_buffer) / 1024}) /
                        std::max(static_cast<double>(functions) / 4, 1.0);
   // A power of two, so that a function more or less seldom changes it.
@@ -119,7 +119,7 @@ Surveys::Made Surveys::make(const SurveyedFunction& function, size_t cells, cons
   const ir::BoundsCode& code = function.routine->bounds;
   const bool is_deform = function.routine->role == Role::Deform;
   // On a CPU, splitting takes longer than most pictures do.
-  const bool refines = device_.info.gpu && function.cost >= knob("K_REFINE", 40);
+  const bool refines = (device_.info.gpu || knob("K_GPU", 0) > 0) && function.cost >= knob("K_REFINE", 40);
   SurveyRound round{function.row,
                     0,
                     refines ? static_cast<float>(knob("K_THICK", 0.1)) : FAR,

@@ -8,6 +8,11 @@
 /// A ray that has taken this many steps takes them a cell at a time.
 #define CRAWLING_STEPS 1024.0f
 
+#ifdef K_COUNT
+#define COUNT_CELL hit->tolerance += 1.0f
+#else
+#define COUNT_CELL
+#endif
 /// In resolutions.
 #define LEAVING_STEP 10.0f
 #define FRACTAL_BOLDNESS 0.4f
@@ -83,18 +88,16 @@ FUNCTION bool cross_uniform_solid(const Ray* ray, const SolidRay* in, Hit* hit) 
   Search search = start_search(low_end(in->range));
   search.fall = course.rate;
   bool touched = false;
-  for (int verdict = SEARCH_CLEAR; verdict != SEARCH_FOUND;) {
-    if (search.t > high_end(in->range)) {
-      // A bold step has yet to be borne out.
-      if (search.needed <= 0.0f || search.retreat > high_end(in->range)) return false;
-      search.t = search.retreat;
-      search.needed = 0.0f;
-    }
-    if (++hit->steps >= ray->most_steps) return false;
-    verdict = search_solid(ray, in, &course, &search, &touched, hit->steps);
-  }
-  report_solid(ray, in, &course, &search, hit);
-  return true;
+  int verdict;
+  do {
+    verdict = search_solid(ray, in, &course, &search, &touched, ++hit->steps);
+    // A bold step has yet to be borne out.
+    if (search.t > high_end(in->range) && search.needed > 0.0f) search.t = max(search.retreat, high_end(in->range));
+    if (verdict < SEARCH_FOUND && (search.t > high_end(in->range) || hit->steps >= ray->most_steps))
+      verdict = SEARCH_FAILED;
+  } while (verdict < SEARCH_FOUND);
+  if (verdict == SEARCH_FOUND) report_solid(ray, in, &course, &search, hit);
+  return verdict == SEARCH_FOUND;
 }
 
 /// The part of [t, t_exit] where a slab may hold the surface: from where its lower plane falls to zero, to where its
@@ -112,6 +115,36 @@ FUNCTION Interval cross_slab(const SolidRay* in, const Slab* slab, float t, floa
   return vec2(t, min(min(t + start * per_fall, inside), t_exit));
 }
 
+/// The part of a ray where one slab may hold the surface.
+typedef struct {
+  Interval range;
+  bool starts_at_wall;
+  bool ends_inside;
+} Part;
+
+/// Goes on with the search in the next part. Returns whether that has the surface within a resolution.
+FUNCTION bool enter_part(const Ray* ray, const Slab* slab, const Part* part, float last_end, float rate,
+                         float last_rate, Search* search) {
+  const float start = low_end(part->range);
+  const float width = high_end(part->range) - start;
+  const float resolution = fabs(ray->resolution + ray->spread * start);
+  search->needed = 0.0f;
+  if (search->t <= start || has_jump(slab)) {
+    if (start > last_end + resolution) restart_search(search, start, rate);
+    search->t = start;
+  } else {  // A step into a steeper cell does not reach as far.
+    search->t = min(mix(start, search->t, min(plain_divide(last_rate, rate), 1.0f)), high_end(part->range));
+  }
+  const bool is_thin =
+      width == 0.0f || (width < STRAIGHT_SPAN * resolution && !part->starts_at_wall && slab->jump == 0.0f);
+  if (!(part->ends_inside && is_thin)) return false;
+  // The slab's planes serve as the first two samples.
+  const float half_thickness = width > 0.0f ? 0.5f * slab->thickness : SLIVER;
+  *search = (Search){start + 0.5f * width, start, half_thickness, start + width, -half_thickness};
+  return width <= resolution;
+}
+
+/// Each loop has one way out, so that a SIMD group evaluates the function together.
 FUNCTION bool cross_surveyed_solid(const Ray* ray, const SolidRay* in, Hit* hit) {
   const Grid grid = in->survey->grid;
   const GridRay walk = enter_grid((Tape)in->survey, grid, in->origin, in->direction, in->range);
@@ -121,63 +154,50 @@ FUNCTION bool cross_surveyed_solid(const Ray* ray, const SolidRay* in, Hit* hit)
   course.open = 0;
   ulong own_gates = 0;
   float t_grid = 0.0f;
-  float end = -FAR;  // Of the part that the search is in.
-  bool ends_inside = false;
+  Part part = {(Interval)(-FAR), false, false};
   bool touched = false;
-  for (int verdict = SEARCH_CLEAR; verdict != SEARCH_FOUND;) {
-    if (search.t > end && search.needed > 0.0f && search.needed < FAR) {
-      // What lies beyond cannot bear a bold step out.
-      search.t = max(search.retreat, end);
-      if (search.retreat > end) search.needed = 0.0f;
-    }
-    if (ends_inside) search.t = min(search.t, end);
-    while (search.t > end && !is_bracketed(&search)) {
-      if (!(t_grid < walk.length)) return false;
-      float t_exit;
-      float side = cube_side(grid.first_cell);
-      const uint cell = next_cell((Tape)in->survey, grid.cells, &walk, &t_grid, &t_exit, &side);
-      const float t_enter = walk.t_enter + t_grid;
-      t_grid = min(t_exit, walk.length);
-      if (cell_is_empty(cell)) continue;
-      const Slab slab = load_slab((Records)in->survey + cell_tape(cell));
-      const Interval part = cross_slab(in, &slab, t_enter, walk.t_enter + t_grid, &ends_inside);
-      if (!(low_end(part) <= high_end(part))) continue;
-
-      const float rate = slab.steepness * in->speed + SLIVER;
-      const float resolution = fabs(ray->resolution + ray->spread * low_end(part));
-      if (search.t <= low_end(part) || slab.jump > SLIVER * 2.0f) {
-        if (low_end(part) > end + resolution) restart_search(&search, low_end(part), rate);
-        search.t = low_end(part);
-      } else if (rate > course.rate) {  // A step into a steeper cell does not reach as far.
-        search.t = mix(low_end(part), search.t, plain_divide(course.rate, rate));
+  int verdict = walk.length > 0.0f ? SEARCH_CLEAR : SEARCH_FAILED;
+  while (verdict < SEARCH_FOUND) {
+    const float end = high_end(part.range);
+    // What lies beyond the part cannot bear a bold step out.
+    if (search.t > end && search.needed > 0.0f && search.needed < FAR) search.t = max(search.retreat, end);
+    if (part.ends_inside) search.t = min(search.t, end);
+    if (search.t > end && !is_bracketed(&search)) {
+      Slab slab;
+      float side;
+      bool stops = false;
+      while (!stops & (t_grid < walk.length)) {
+        float t_exit;
+        side = cube_side(grid.first_cell);
+        const uint cell = next_cell((Tape)in->survey, grid.cells, &walk, &t_grid, &t_exit, &side);
+        COUNT_CELL;
+        const float t_enter = walk.t_enter + t_grid;
+        t_grid = min(t_exit, walk.length);
+        slab = load_slab((Records)in->survey + cell_tape(cell));
+        part.range = cross_slab(in, &slab, t_enter, walk.t_enter + t_grid, &part.ends_inside);
+        part.starts_at_wall = low_end(part.range) == t_enter;
+        const bool is_passed = (high_end(part.range) < search.t) & !part.ends_inside & !has_jump(&slab) &
+                               (slab.steepness * in->speed < 2.0f * course.rate);
+        stops = !cell_is_empty(cell) & (low_end(part.range) <= high_end(part.range)) & !is_passed;
       }
-      search.needed = 0.0f;
+      const float rate = slab.steepness * in->speed + SLIVER;
+      verdict = !stops                                                           ? SEARCH_FAILED
+                : enter_part(ray, &slab, &part, end, rate, course.rate, &search) ? SEARCH_FOUND
+                                                                                 : verdict;
       own_gates = slab.open;
       course = (Course){
           rate, rate, slab.jump, flush_margin(slab.steepness, in->lever), side / in->speed, course.open | own_gates};
-      end = high_end(part);
-      if (!ends_inside) continue;
-      search.t = min(search.t, end);
-      const float width = end - low_end(part);
-      if (width > STRAIGHT_SPAN * resolution || (low_end(part) == t_enter && width > 0.0f) ||
-          (slab.jump > 0.0f && width > 0.0f))
-        continue;
-      // The slab is so thin that its planes serve as the first two samples.
-      const float half_thickness = width > 0.0f ? 0.5f * slab.thickness : SLIVER;
-      search = (Search){low_end(part) + 0.5f * width, low_end(part), half_thickness, end, -half_thickness};
-      if (width <= resolution) verdict = SEARCH_FOUND;
     }
-    if (verdict == SEARCH_FOUND) break;
-    if (++hit->steps >= ray->most_steps) return false;
-    const bool at_end = ends_inside && search.t >= end && !is_bracketed(&search);
-    verdict = search_solid(ray, in, &course, &search, &touched, hit->steps);
-    if (verdict == SEARCH_CLEAR) {
-      course.open = own_gates;
-      if (at_end) ends_inside = false;  // The margin has lifted it.
+    if (verdict < SEARCH_FOUND) {
+      const bool at_end = search.t >= high_end(part.range);
+      verdict = search_solid(ray, in, &course, &search, &touched, ++hit->steps);
+      if (verdict == SEARCH_CLEAR) course.open = own_gates;
+      if (verdict == SEARCH_CLEAR && at_end) part.ends_inside = false;  // The margin has lifted it.
+      if (hit->steps >= ray->most_steps) verdict = SEARCH_FAILED;
     }
   }
-  report_solid(ray, in, &course, &search, hit);
-  return true;
+  if (verdict == SEARCH_FOUND) report_solid(ray, in, &course, &search, hit);
+  return verdict == SEARCH_FOUND;
 }
 
 __attribute__((noinline)) float solid_value_at(Records function, float3 p) {

@@ -42,7 +42,7 @@ FUNCTION bool is_bracketed(const Search* search) { return search->inside_t < FAR
 /// the numbers that it is computed from.
 FUNCTION float flush_margin(float steepness, float lever) { return 2.0f * ROUNDING_ERROR * steepness * lever; }
 
-enum { SEARCH_CLEAR, SEARCH_SAMPLES_AGAIN, SEARCH_FOUND };
+enum { SEARCH_CLEAR, SEARCH_SAMPLES_AGAIN, SEARCH_FOUND, SEARCH_FAILED };
 
 /// Takes the value at `search->t`. `rate` is how fast the function may change along the ray, unless it `may_jump`.
 /// After SEARCH_CLEAR the caller takes a step; after SEARCH_FOUND the surface is at `search->t`.

@@ -35,6 +35,8 @@ FUNCTION Slab load_slab(Records rows) {
 }
 
 FUNCTION float slab_low(const Slab* slab, float3 p) { return dot(slab->gradient, p) + slab->offset; }
+/// One that samples have shown, and not one that the bounds merely allow.
+FUNCTION bool has_jump(const Slab* slab) { return slab->jump > 2.0f * SLIVER; }
 FUNCTION bool slab_hides(const Slab* slab) { return slab->jump >= FAR; }
 
 FUNCTION GLOBAL const Survey* survey_of(Records records, Records function) {

@@ -221,7 +221,7 @@ __kernel void survey_cells(Records records, GLOBAL float4* rows, Survey survey, 
   slots[slot] = is_empty ? CELL_OUTSIDE : cell_of_tape(row);
   if (!is_top && child == 0) slots[own.slot] = 4 * brick | CELL_BRANCH;
 
-  if (is_top && in_box && slab.jump > SLIVER * 2.0f) atomic_inc(&tally->jumps);
+  if (is_top && in_box && has_jump(&slab)) atomic_inc(&tally->jumps);
   if (is_top && in_box && hiding) atomic_inc(&tally->hiding);
   if (is_top && holds_surface) {
     atomic_inc(&tally->surface);
