@@ -33,6 +33,10 @@ FUNCTION float4 shade_draft(World world, const Lighting* lighting, __constant Sh
     float distance = ray->t_max;
     float3 arriving = lamp_as_point(lighting->lamps + i, surface.position, &direction, &distance);
     arriving *= dot(direction, surface.normal);
+#ifdef K_NOSHADOW
+    light += arriving;
+    continue;
+#endif
     if (max3(arriving) <= 0.0f) continue;
     const Ray shadow_ray = leave_surface(&surface, direction, short_of_lamp(&surface, distance), hit.side);
     const Hit blocker = intersect(world, &shadow_ray);
@@ -58,7 +62,19 @@ FUNCTION float4 heat(StepCounts steps) {
 }
 
 FUNCTION float4 trace_preview(World world, const Lighting* lighting, __constant ShotParameters* shot, const Ray* ray) {
+#ifdef K_WARP
+  uint c0, c1;
+  asm volatile("mov.u32 %0, %%clock;" : "=r"(c0));
+#endif
   const Hit hit = intersect(world, ray);
+#ifdef K_WARP
+  asm volatile("mov.u32 %0, %%clock;" : "=r"(c1));
+  return vec4(floor(hit.tolerance / 1024.0f), fmod(hit.tolerance, 1024.0f), (float)(c1 - c0) / 4096.0f, 255.0f) /
+         255.0f;
+#endif
+#ifdef K_NOSHADE
+  return (float4)(hit.t);
+#endif
 #ifdef K_COUNT
   float4 c = vec4(hit.steps, hit.tolerance, 0.0f, 255.0f);
   if (hit.tape != 0) {

@@ -9,13 +9,29 @@
 #define CRAWLING_STEPS 1024.0f
 
 #ifdef K_COUNT
+#ifdef K_WARP
+FUNCTION bool leads() {
+  uint m, l;
+  asm volatile("activemask.b32 %0;" : "=r"(m));
+  asm volatile("mov.u32 %0, %%lanemask_lt;" : "=r"(l));
+  return (m & l) == 0;
+}
+#define COUNT_CELL hit->tolerance += leads() ? 1.0f : 0.0f
+#define COUNT_EVAL hit->tolerance += leads() ? 1024.0f : 0.0f
+#else
 #define COUNT_CELL hit->tolerance += 1.0f
+#endif
 #else
 #define COUNT_CELL
 #endif
+#ifndef COUNT_EVAL
+#define COUNT_EVAL
+#endif
 /// In resolutions.
 #define LEAVING_STEP 10.0f
+#ifndef FRACTAL_BOLDNESS
 #define FRACTAL_BOLDNESS 0.4f
+#endif
 
 /// A ray in the frame of a solid.
 typedef struct {
@@ -26,6 +42,7 @@ typedef struct {
   Interval range;  // Within the box.
   float sign;      // -1 from inside.
   float lever;
+  float rounding;  // Of its t.
 } SolidRay;
 
 /// What holds along the part of a ray that the search is in.
@@ -36,34 +53,54 @@ typedef struct {
   ulong open;
 } Course;
 
+/// What a search has seen just now.
+typedef struct {
+  bool touched;  // A value of exactly zero.
+  float crawl;   // How many least steps the next may be. It grows while the ray runs along a surface.
+} Recent;
+
+/// Two pixels.
+#ifndef LONGEST_CRAWL
+#define LONGEST_CRAWL 4.0f
+#endif
+/// A ray that has taken this many steps holds up all the others, and takes longer ones.
+#define HURRIED_STEPS 48.0f
+
 /// Takes one sample, and the step from it if there is no surface.
-FUNCTION int search_solid(const Ray* ray, const SolidRay* in, const Course* course, Search* search, bool* touched,
+FUNCTION int search_solid(const Ray* ray, const SolidRay* in, const Course* course, Search* search, Recent* recent,
                           int steps) {
   const float own =
       in->sign * finite_value(call_solid(in->function, fma(in->direction, search->t, in->origin), course->open).x);
-  const float rounding = ROUNDING_ERROR * (fabs(search->t) + in->lever / in->speed);
-  const float resolution = max(fabs(ray->resolution + ray->spread * search->t), rounding);
+  const float resolution = fabs(ray->resolution + ray->spread * search->t) + in->rounding;
+  const float safe = plain_divide(own - course->jump, course->rate);
+  const float least = LEAST_STEP * resolution;
+  if ((safe > recent->crawl * least) & (own >= search->needed) & !is_bracketed(search)) {
+    stride(search, own, safe, course->back_rate, least, course->jump == 0.0f);
+    *recent = (Recent){false, 1.0f};
+    return SEARCH_CLEAR;
+  }
+
   // A flush cut is zero on a plane. What is zero twice running has a volume, like the inside of an unsigned distance.
   const bool is_zero = own == 0.0f && in->sign > 0.0f;
-  if (is_zero && !*touched && !is_bracketed(search)) {
-    *touched = true;
+  const bool is_first_zero = is_zero && !recent->touched && !is_bracketed(search);
+  recent->touched = is_first_zero;
+  if (is_first_zero) {
     search->t += resolution;
     return SEARCH_SAMPLES_AGAIN;
   }
-  *touched = false;
   const float value = is_zero ? -course->rate * resolution - SLIVER : own + in->sign * course->margin;
   const int verdict =
       take_sample(search, value, max(course->rate, course->back_rate), course->jump > 0.0f || is_zero, resolution);
-  if (verdict != SEARCH_CLEAR) return verdict;
-
-  const float least =
-      course->jump >= FAR ? min(LEAST_STEP * resolution, course->side / STEPS_IN_HIDING_CELL) : LEAST_STEP * resolution;
-  const float longer = max(least, course->side * square(steps / CRAWLING_STEPS));
-  const float safe = plain_divide(max(value - course->jump, 0.0f), course->rate);
-  float step = search_step(search, safe, longer, course->margin, resolution);
-  if (course->jump == 0.0f) step = bold_step(search, step, safe, course->back_rate, longer);
-  search->t += step + rounding;
-  return SEARCH_CLEAR;
+  if (verdict == SEARCH_CLEAR) {
+    const float hurry = clamp(square(steps * (1.0f / HURRIED_STEPS)), 1.0f, LONGEST_CRAWL);
+    const float crawl = course->jump >= FAR   ? min(least, course->side * (1.0f / STEPS_IN_HIDING_CELL))
+                        : course->jump > 0.0f ? least
+                                              : least * recent->crawl * hurry;
+    const float longest = max(crawl, course->side * square(steps * (1.0f / CRAWLING_STEPS)));
+    search->t += search_step(search, max(safe, 0.0f), longest, course->margin, resolution) + in->rounding;
+    recent->crawl = min(2.0f * recent->crawl, LONGEST_CRAWL);
+  }
+  return verdict;
 }
 
 FUNCTION void report_solid(const Ray* ray, const SolidRay* in, const Course* course, const Search* search, Hit* hit) {
@@ -87,10 +124,11 @@ FUNCTION bool cross_uniform_solid(const Ray* ray, const SolidRay* in, Hit* hit) 
                          ALL_GATES};
   Search search = start_search(low_end(in->range));
   search.fall = course.rate;
-  bool touched = false;
+  Recent recent = {false, 1.0f};
   int verdict;
   do {
-    verdict = search_solid(ray, in, &course, &search, &touched, ++hit->steps);
+    COUNT_EVAL;
+    verdict = search_solid(ray, in, &course, &search, &recent, ++hit->steps);
     // A bold step has yet to be borne out.
     if (search.t > high_end(in->range) && search.needed > 0.0f) search.t = max(search.retreat, high_end(in->range));
     if (verdict < SEARCH_FOUND && (search.t > high_end(in->range) || hit->steps >= ray->most_steps))
@@ -155,7 +193,7 @@ FUNCTION bool cross_surveyed_solid(const Ray* ray, const SolidRay* in, Hit* hit)
   ulong own_gates = 0;
   float t_grid = 0.0f;
   Part part = {(Interval)(-FAR), false, false};
-  bool touched = false;
+  Recent recent = {false, 1.0f};
   int verdict = walk.length > 0.0f ? SEARCH_CLEAR : SEARCH_FAILED;
   while (verdict < SEARCH_FOUND) {
     const float end = high_end(part.range);
@@ -190,7 +228,8 @@ FUNCTION bool cross_surveyed_solid(const Ray* ray, const SolidRay* in, Hit* hit)
     }
     if (verdict < SEARCH_FOUND) {
       const bool at_end = search.t >= high_end(part.range);
-      verdict = search_solid(ray, in, &course, &search, &touched, ++hit->steps);
+      COUNT_EVAL;
+      verdict = search_solid(ray, in, &course, &search, &recent, ++hit->steps);
       if (verdict == SEARCH_CLEAR) course.open = own_gates;
       if (verdict == SEARCH_CLEAR && at_end) part.ends_inside = false;  // The margin has lifted it.
       if (hit->steps >= ray->most_steps) verdict = SEARCH_FAILED;
@@ -218,6 +257,7 @@ FUNCTION bool cross_solid(Records records, uint2 word, const Ray* ray, Hit* hit,
   in.direction = line.direction;
   in.speed = norm(line.direction);
   in.lever = function_lever(record, in.function, line.start + line.direction * high_end(in.range));
+  in.rounding = ROUNDING_ERROR * (max(-low_end(in.range), high_end(in.range)) + plain_divide(in.lever, in.speed));
   const bool starts_within = low_end(box) < ray->t_min;
   const bool inside = starts_within && ray->side != FROM_OUTSIDE &&
                       solid_value_at(in.function, line.start + line.direction * ray->t_min) < 0.0f;
@@ -236,7 +276,9 @@ FUNCTION bool cross_solid(Records records, uint2 word, const Ray* ray, Hit* hit,
 }
 
 /// The longest step of a fractal's ray, for each unit of its estimate.
+#ifndef MOST_RELAXATION
 #define MOST_RELAXATION 1.6f
+#endif
 
 /// A fractal's surface lies where its estimate falls to the resolution. Steps are longer than the estimate for as long
 /// as the spheres around their ends overlap (Keinert et al., "Enhanced Sphere Tracing", 2014).
@@ -256,45 +298,46 @@ FUNCTION bool cross_fractal(Records records, uint2 word, uint kind, const Ray* r
   const float scale = is_shader ? call_result_scale(record[ROW_PARAMETERS]) : 1.0f;
   const float per_rate =
       plain_divide(1.0f, norm(line.direction) * scale * (is_shader ? function_steepness(function) : 1.0f));
-  const float lever = ROUNDING_ERROR * (max3(fabs(ray->origin)) + max3(fabs(line.start)) * scale);
   float t = max(low_end(box), ray->t_min);
   float sign = t > ray->t_min || ray->side == FROM_OUTSIDE ? 1.0f : 0.0f;
+  const float rounding = ROUNDING_ERROR * (max3(fabs(ray->origin)) + max3(fabs(line.start)) * scale);
   float last_t = t;
   float last_value = 0.0f;
   float relaxation = 1.0f;
-  for (int steps = hit->steps; t < end || (t < FAR && last_t + last_value * per_rate < end);) {
-    t = min(t, end);
+  int verdict = t < end ? SEARCH_CLEAR : SEARCH_FAILED;
+  float value, resolution;
+  int steps = hit->steps;
+  while (verdict == SEARCH_CLEAR) {
     const float3 p = fma(line.direction, t, line.start);
-    float value = is_shader ? scale * finite_value(call_estimate(function, p, 0).x)
-                            : probe_value(probe_shape(record, kind, p, FRACTAL_FIELDS));
+    value = is_shader ? scale * finite_value(call_estimate(function, p, 0).x)
+                      : probe_value(probe_shape(record, kind, p, FRACTAL_FIELDS));
     if (sign == 0.0f) sign = value < 0.0f ? -1.0f : 1.0f;
     value *= sign;
-    const float resolution = ray_resolution(ray, t) * coarsening(steps);
-    hit->steps = ++steps;
-    if (value <= resolution && (value <= 0.0f || last_value > value || t > ray->t_min)) {
-      const bool on_level = last_value > resolution;
-      if (!on_level || relaxation == 1.0f || value > 0.0f) {
-        hit->t = on_level ? mix(last_t, t, plain_divide(last_value - resolution, last_value - value)) : t;
-        hit->found = FOUND_LINE;
-        *side = sign < 0.0f ? FROM_INSIDE : FROM_OUTSIDE;
-        return true;
-      }
+    resolution = ray_resolution(ray, t) * coarsening(steps++);
+    const bool too_bold = value + last_value < relaxation * last_value && relaxation > 1.0f;
+    if (value <= resolution && !too_bold) {
+      verdict = SEARCH_FOUND;
+    } else {
+      // Where the estimate falls slowly, the next is foretold to be large.
+      const float fall = plain_divide(last_value - value, relaxation * last_value + SLIVER);
+      relaxation =
+          too_bold || last_value == 0.0f ? 1.0f : clamp(1.0f + FRACTAL_BOLDNESS * (1.0f - fall), 1.0f, MOST_RELAXATION);
+      if (!too_bold) last_t = t;
+      if (!too_bold) last_value = value < FAR ? value : LEAST_STEP * resolution + 0x1p-10f * (end - low_end(box));
+      const float safe = last_value * per_rate + rounding + ROUNDING_ERROR * fabs(last_t);
+      t = min(last_t + relaxation * safe, end);
+      if (last_t + safe >= end || steps >= ray->most_steps) verdict = SEARCH_FAILED;
     }
-    if (steps >= ray->most_steps) break;
-    if (value + last_value < relaxation * last_value) {
-      t = last_t + last_value * per_rate;
-      relaxation = 1.0f;
-      continue;
-    }
-    // Where the estimate falls slowly, the next is foretold to be large.
-    const float fall = plain_divide(last_value - value, relaxation * last_value + SLIVER);
-    relaxation = last_value > 0.0f ? clamp(1.0f + FRACTAL_BOLDNESS * (1.0f - fall), 1.0f, MOST_RELAXATION) : 1.0f;
-    last_t = t;
-    last_value = value < FAR ? value : LEAST_STEP * resolution;
-    t += relaxation * last_value * per_rate + lever + ROUNDING_ERROR * fabs(t);
-    if (last_t >= end) break;
   }
-  return false;
+  hit->steps = steps;
+  if (verdict != SEARCH_FOUND) return false;
+  // On the very level, or the pattern of the steps would show.
+  hit->t = last_value > resolution
+               ? mix(last_t, t, min(plain_divide(last_value - resolution, last_value - value), 1.0f))
+               : t;
+  hit->found = FOUND_LINE;
+  *side = sign < 0.0f ? FROM_INSIDE : FROM_OUTSIDE;
+  return true;
 }
 
 /// Shortens `hit` to the first word that the ray meets before it.

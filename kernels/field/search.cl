@@ -97,22 +97,30 @@ FUNCTION float search_step(Search* search, float safe, float least, float margin
   const float expected = search->fall > 0.0f ? plain_divide(search->outside_value + margin, search->fall) : FAR;
   const float timid = max(safe, min(search->outside_value > 8.0f * margin ? TIMID_SHARE * expected : expected, least));
   search->retreat = search->t + timid;
-  if (expected >= least || search->t < search->timid_until) return timid;
+  if (expected >= min(least, LEAST_STEP * resolution) || search->t < search->timid_until) return timid;
   // Just past it, the next sample mostly ends the search.
   search->needed = FAR;
   return max(safe, expected) + 0.5f * resolution;
 }
 
 /// Of what a straight function would allow, so that a slightly bent one still bears the step out.
+#ifndef BOLD_SHARE
 #define BOLD_SHARE 0.8f
+#endif
 
-/// A longer step, which is safe if the next value is as large as the last two foretell (Bálint and Valasek,
-/// "Accelerating Sphere Tracing", 2018). `back_rate` is how fast the function may rise.
-FUNCTION float bold_step(Search* search, float step, float safe, float back_rate, float least) {
-  const float value = search->outside_value;
+/// Takes a value that is far from zero, and steps farther than is `safe`. That proves right if the next value is as
+/// large as the last two foretell (Bálint and Valasek, "Accelerating Sphere Tracing", 2018). `back_rate` is how fast
+/// the function may rise.
+FUNCTION void stride(Search* search, float value, float safe, float back_rate, float least, bool is_continuous) {
+  const float t = search->t;
+  if (t > search->outside_t) search->fall = plain_divide(search->outside_value - value, t - search->outside_t);
   const float fall = max(search->fall, -0.5f * back_rate);
-  const float bold = safe + BOLD_SHARE * plain_divide(value - fall * safe, back_rate + fall);
-  if (!(bold > step) || search->needed > 0.0f || search->t < search->timid_until) return step;
-  search->needed = back_rate * (bold - safe - least);
-  return bold;
+  const float extra = t < search->timid_until || !is_continuous
+                          ? 0.0f
+                          : max(BOLD_SHARE * plain_divide(value - fall * safe, back_rate + fall), 0.0f);
+  search->outside_t = t;
+  search->outside_value = value;
+  search->retreat = t + safe;
+  search->needed = back_rate * (extra - least);
+  search->t = search->retreat + extra;
 }

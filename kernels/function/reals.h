@@ -11,11 +11,19 @@ BEGIN_PORTABLE
 
 #if defined(cl_nv_compiler_options) || defined(__NV_CL_C_VERSION)
 // One instruction each, right to a few bits of the last place, and just what a shader would get.
-FUNCTION float plain_divide(float a, float b) { return native_divide(a, b); }
-FUNCTION float plain_sqrt(float a) { return native_sqrt(a); }
-FUNCTION float plain_inverse_sqrt(float a) { return native_rsqrt(a); }
-FUNCTION float plain_exp2(float a) { return native_exp2(a); }
-FUNCTION float plain_log2(float a) { return native_log2(a); }
+// The `native_` functions take several more, to allow for denormal numbers.
+#define ONE_INSTRUCTION(name, instruction)                              \
+  FUNCTION float name(float a) {                                        \
+    float result;                                                       \
+    asm(instruction ".approx.ftz.f32 %0, %1;" : "=f"(result) : "f"(a)); \
+    return result;                                                      \
+  }
+ONE_INSTRUCTION(plain_reciprocal, "rcp")
+ONE_INSTRUCTION(plain_sqrt, "sqrt")
+ONE_INSTRUCTION(plain_inverse_sqrt, "rsqrt")
+ONE_INSTRUCTION(plain_exp2, "ex2")
+ONE_INSTRUCTION(plain_log2, "lg2")
+FUNCTION float plain_divide(float a, float b) { return a * plain_reciprocal(b); }
 FUNCTION float plain_sin(float a) { return native_sin(a); }
 FUNCTION float plain_cos(float a) { return native_cos(a); }
 #else
