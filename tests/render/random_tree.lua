@@ -31,16 +31,27 @@ local function profile(depth)
   return part:rotate(between(0, 360)):translate(between(-0.2, 0.2), between(-0.2, 0.2))
 end
 
-local function field(depth)
-  local keys = { frequency = between(1, 3), seed = math.random(99) }
-  if depth == 0 or chance(0.4) then
-    if chance(0.25) then return noise.voronoi(keys) end
-    keys.octaves = math.random(3)
-    return any { noise.perlin, noise.ridged }(keys)
-  end
-  local a, b = field(depth - 1), field(0)
-  return any { noise.add { a, b }, noise.multiply { a, b, 0.7 }, noise.min { a, b }, noise.max { a, b, -0.2 },
-    noise.select { a, 0.3, b, lower = 0, upper = 2, falloff = 0.2 }, noise.warp { a, b, amount = 0.1 } }
+local function leaf(make, octaves) return make { frequency = between(1, 3), seed = math.random(99), octaves = octaves } end
+local function perlin() return leaf(noise.perlin, math.random(3)) end
+local function ridged() return leaf(noise.ridged, math.random(3)) end
+
+-- Each form of noise or formula is code in the kernels, so there are few.
+local fields = not noisy and { function() return 0.5 end } or {
+  perlin,
+  function() return noise.select { ridged(), 0.3, leaf(noise.voronoi), lower = 0, upper = 2, falloff = 0.2 } end,
+  function() return noise.warp { noise.add { ridged(), 0.1 }, perlin(), amount = 0.1 } end,
+  function() return noise.max { noise.min { perlin(), 0.4 }, noise.multiply { perlin(), ridged(), 0.7 }, -0.2 } end,
+}
+local expressions = not noisy and { "x^2 + 2*y^2 + z^2 - 0.3" } or {
+  "x^2 + 2*y^2 + z^2 - 0.3 + 0.1*sin(9*x)*cos(7*z)", "100*(sqrt(x^2 + z^2) - 0.4 - 0.1*cos(5*atan2(z, x)))",
+  "abs(x)^2.5 + abs(y)^0.8 + z^4 - 0.4", "max(y - exp(-9*x*x)/2, min(z, log(1.2 + x))) + y^3", "0.3 - 0.1/(x*x + y*y + z*z)" }
+
+-- Shows nothing, but names all of them in one order, so that every tree has the same kernels.
+local function all_functions()
+  local all = {}
+  for _, expression in ipairs(expressions) do all[#all + 1] = formula { expression = expression, size = 1.3 } end
+  for _, field in ipairs(fields) do all[#all + 1] = sphere {}:displace { amount = 0.1, noise = field() } end
+  return intersection { union(all), union {} }
 end
 
 local shapes = {
@@ -55,8 +66,6 @@ local shapes = {
 local modifiers = {}
 
 if everything then
-  local expressions = { "x^2 + 2*y^2 + z^2 - 0.3 + 0.1*sin(9*x)*cos(7*z)", "100*(sqrt(x^2 + z^2) - 0.4 - 0.1*cos(5*atan2(z, x)))",
-    "abs(x)^2.5 + abs(y)^0.8 + z^4 - 0.4", "max(y - exp(-9*x*x)/2, min(z, log(1.2 + x))) + y^3", "0.3 - 0.1/(x*x + y*y + z*z)" }
   for _, make in ipairs {
     function() return ellipsoid { radii = vector(0.15, 0.8) } end,
     function() return prism { sides = math.random(3, 7), radius = 0.5, height = between(0.2, 1), round = any { 0, 0.05 } } end,
@@ -67,7 +76,7 @@ if everything then
     -- Few iterations, since no two marchers agree on detail that is finer than a pixel.
     function() return any { mandelbulb { iterations = 2, power = 3, scale = 0.5 }, julia { iterations = 3, scale = 0.5 },
       mandelbox { iterations = 1, scale = 0.25 }, menger { iterations = 2 } } end,
-    function() return formula { expression = noisy and any(expressions) or "x^2 + 2*y^2 + z^2 - 0.3", size = 1.3 } end,
+    function() return formula { expression = any(expressions), size = 1.3 } end,
   } do shapes[#shapes + 1] = make end
   modifiers = {
     function(s) return s:offset { distance = between(-0.05, 0.15) } end,
@@ -78,7 +87,7 @@ if everything then
     function(s) return s:scale(0.3):tile { spacing = { between(0.7, 1.2), 0, any { 0, 0.9 } } } & sphere { radius = 1.6 } end,
     function(s) return s:twist { rate = between(-200, 200), axis = axis() } end,
     function(s) return s:bend { radius = any { -1, 1 } * between(0.25, 1.5) } end,
-    function(s) return s:displace { amount = between(-0.1, 0.1), noise = noisy and field(2) or 0.5 } end,
+    function(s) return s:displace { amount = between(-0.1, 0.1), noise = any(fields)() } end,
     function(s) return s:paint { region = any(shapes)(), material = { color = vector(0, 1) }, smooth = any { 0, 0.2 } } end,
   }
 end
@@ -151,5 +160,5 @@ return {
   camera = { position = vec3(1.5, 2, 4) * size + place, target = place },
   lights = { sun { direction = { 1, 3, 2 } } },
   environment = { color = 0.3 },
-  objects = { union { parts, floor, far, scale = size, position = place } },
+  objects = { everything and all_functions(), union { parts, floor, far, scale = size, position = place } },
 }

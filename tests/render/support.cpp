@@ -1,6 +1,7 @@
 #include "tests/render/support.hpp"
 
 #include "kernels/layout.h"
+#include "kernels/probe.h"
 #include "tests/render/embedded.hpp"
 
 #include <cstdlib>
@@ -32,7 +33,32 @@ bool covers(const Features& set, const Features& needed) {
 }
 
 Features all_features() {
-  return {(std::uint64_t{2} << shapes().back().kind) - 1, 0, ~0U, limits::open_groups, true, true, true, false};
+  Features features = plain_features();
+  for (const Shape& shape : shapes()) {
+    features.kinds |= 1UL << shape.kind;
+    if (shape.field == device::FIELD_FRACTAL) features.apart_kinds |= 1UL << shape.kind;
+  }
+  features.kinds |= 1UL << device::KIND_PAINT;
+  features.warps = (1U << device::WARP_DEFORM) - 1;
+  features.group_depth = limits::open_groups;
+  features.corners = features.patterns = true;
+  return features;
+}
+
+/// Adds the scene's routines, and every word that could call them.
+Features with_functions(Features set, const Features& needed) {
+  set.routines = needed.routines;
+  set.wide_functions = needed.wide_functions;
+  for (const RoutinePtr& routine : set.routines) {
+    const std::uint64_t shape = routine->role == Role::Solid      ? 1UL << device::KIND_SOLID
+                                : routine->role == Role::Estimate ? 1UL << device::KIND_ESTIMATE
+                                                                  : 0;
+    set.kinds |= shape;
+    set.apart_kinds |= shape;
+    if (routine->role == Role::Graph) set.kinds |= 1UL << device::KIND_DISPLACE | 1UL << device::KIND_MORPH;
+    if (routine->role == Role::Deform) set.warps |= 1U << device::WARP_DEFORM;
+  }
+  return set;
 }
 
 }  // namespace
@@ -51,13 +77,14 @@ Renderer& renderer(bool prune) {
 }
 
 void share_kernels(Features& features) {
-  const bool surroundings = features.surroundings;
-  for (const Features& set : {plain_features(), all_features(), features_with_doubles()}) {
+  for (const Features& fixed : {plain_features(), all_features(), features_with_doubles()}) {
+    Features set = with_functions(fixed, features);
     if (!covers(set, features)) continue;
+    set.surroundings = features.surroundings;
+    set.apart_kinds |= features.apart_kinds;
     features = set;
     break;
   }
-  features.surroundings = surroundings;
 }
 
 std::shared_ptr<Scene> lua_scene(const std::string& script, const std::map<std::string, std::string>& defines) {

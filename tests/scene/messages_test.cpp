@@ -54,7 +54,7 @@ TEST(Suggestion, IsCloseOrAPrefix) {
     EXPECT_EQ(suggestion(word, names), "; the choices are --seed, color, cos, max, pi, position, x") << word;
   }
   expect_refusals({{"box { material = { fluffiness = 1 } }", "in material; the choices are "},
-                   {"formula { expression = 'mud(x)' }", "\"mud\"; the choices are abs, "},
+                   {"formula { expression = 'wobble(x)' }", "\"wobble\"; the choices are abs, "},
                    {"return teapot {}", "\"teapot\"; the choices are "}});
   EXPECT_THAT(script_error("return { render = { mode = 'fast' } }"), EndsWith("got \"fast\""));
 }
