@@ -42,6 +42,16 @@ TEST_F(Animations, FramesFollowTheClockAndShardsEqualTheWhole) {
   EXPECT_EQ(largest_difference(load_png("still.png"), load_png("whole/f007.png")), 0);
 }
 
+TEST_F(Animations, AShaderInJsonFollowsTheClock) {
+  put("ball.glsl", "float map(vec3 p) { return length(p - vec3(4.0 * iTime - 2.0, 0, 0)) - 0.25; }");
+  put("ball.json", R"({"version": 1, "animation": {"duration": 1, "fps": 4, "shutter": 0},
+    "camera": {"position": [0, 0, 5], "target": [0, 0, 0], "projection": "orthographic", "height": 2},
+    "objects": [{"type": "shader", "file": "ball.glsl", "size": [6, 1, 1]}]})");
+  ASSERT_THAT(run("isomarch render ball.json --mode draft --size 96x32 --transparent -o f#.png"), Succeeds());
+  for (int frame = 0; frame < 4; ++frame)
+    EXPECT_NEAR(centre_of_mass(load_png(fmt::format("f{}.png", frame)), 3), ball_column(5 * frame), 0.2);
+}
+
 TEST_F(Animations, AnAutomaticCameraStandsStillInEveryShard) {
   put("drift.lua", "return { animation = { duration = 1 }, objects = { sphere { position = { 3 * time, 0, 0 } } } }");
   ASSERT_THAT(

@@ -100,6 +100,7 @@ double own_value(const Table& node, const Vec3& p) {
     const Vec3 out = abs(p) - node["size"].vec3() / 2.0;
     return std::max(p.x * p.x + 2 * p.y * p.y + p.z * p.z - 0.3, length(max(out, 0.0)) + std::min(largest(out), 0.0));
   }
+  if (type == "union" && node["children"].size() == 0) return united({}, p);
   if (type == "union" || type == "intersection" || type == "difference") return combination(node, p);
   const List& children = node["children"].items();
   if (type == "offset") return united(children, p) - node["distance"].number();

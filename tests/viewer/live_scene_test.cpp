@@ -77,6 +77,25 @@ TEST_F(LiveSceneTest, ABrokenSaveKeepsTheLastGoodScene) {
   EXPECT_TRUE(has_radius(2));
 }
 
+TEST_F(LiveSceneTest, ReloadsAShaderAndNamesTheLineOfItsError) {
+  const auto has_code_of = [&](ir::Op op) {
+    return comes_to([&] {
+      return live->scene() && live->error().empty() &&
+             std::ranges::count(live->scene()->geometry.features.routines.at(0)->function.terms, op, &ir::Term::op) > 0;
+    });
+  };
+  open("return shader { file = 'a.glsl' }");
+  ASSERT_TRUE(has_error("a.glsl"));
+  save("a.glsl", "float map(vec3 p) { return sin(p.x); }");
+  ASSERT_TRUE(has_code_of(ir::Op::Sin));
+  save("a.glsl", "float map(vec3 p) {\n\n  return cos(q.x); }");
+  ASSERT_TRUE(has_error("a.glsl:3"));
+  save("a.glsl", "#include \"wave.glsl\"\nfloat map(vec3 p) { return wave(p.x); }");
+  ASSERT_TRUE(has_error("wave.glsl"));
+  save("wave.glsl", "float wave(float x) { return cos(x); }");
+  EXPECT_TRUE(has_code_of(ir::Op::Cos));
+}
+
 TEST_F(LiveSceneTest, ARunawayScriptIsAnErrorAtItsLimit) {
   open("while true do end", {.limits = {.seconds = 0.05}});
   EXPECT_TRUE(has_error("time limit"));
