@@ -64,6 +64,8 @@ std::string routine_code(const std::vector<RoutinePtr>& routines, bool wide) {
       "#define NOISE_LEAF {}\n#define FOR_EACH_WIDE(X){}\n",
       wide, has_gates, may_jump, has_cheap_solid,
       sizes.at(static_cast<size_t>(Role::Graph)) <= largest_inlined_graphs ? "FUNCTION" : never_inlined, wide_list);
+  text += fmt::format("#define SCENE_LEAVES_AT_ONCE {}\n",
+                      std::clamp(sizes.at(static_cast<size_t>(Role::Solid)) / 40, 3, 12));
   constexpr std::array names{"SOLID", "ESTIMATE", "TRAP", "DEFORM", "NUMBER", "GRAPH"};
   for (size_t role = 0; role < names.size(); ++role)
     text += fmt::format("#define FOR_EACH_{}(X){}\n", names.at(role), lists.at(role));

@@ -84,22 +84,20 @@ Tally Surveys::survey_bricks(const Made& made, const Survey& survey, const Surve
   const bool has_bounds = round.first_brick == 0 && round.trusts_samples != 0;
   const int far = ordered_bits(std::bit_cast<int>(FAR));
   const int far_below = ordered_bits(std::bit_cast<int>(-FAR));
-  Tally tally{
-      {far, far, far}, {far_below, far_below, far_below}, 0, far, 0, 0, 0, 0, 0, static_cast<uint>(made.cells / 3)};
-  std::swap(nodes_[0], nodes_[1]);
-  for (DeviceBuffer& nodes : nodes_) nodes.reserve(device_, tally.node_capacity * sizeof(SurveyNode));
+  Tally tally{{far, far, far}, {far_below, far_below, far_below}, 0, far, 0, 0, 0, 0, 0};
+  nodes_.reserve(device_, made.cells * sizeof(SurveyNode));
   // A word of a tape takes about 40 instructions, as does an operation on bounds. A cell takes twelve samples.
   const double words = static_cast<double>(groups) * (made.function.cost + 50);
   bounds_.reserve(device_, groups * CHILDREN * sizeof(CellBounds));
   if (round.has_bounds != 0 && !has_bounds) {
     launcher.run_paced(
         ArgumentCursor(bound_cells_)
-            .add(program_.get(), pool_.get(), limits::loop_work, survey.grid, round, nodes_[0].get(), bounds_.get()),
+            .add(program_.get(), pool_.get(), limits::loop_work, survey.grid, round, nodes_.get(), bounds_.get()),
         groups, words);
   }
   launcher.run_paced(ArgumentCursor(survey_cells_)
                          .add(records, made.rows, survey, round, tally_.upload(device_, &tally, sizeof tally),
-                              nodes_[0].get(), bounds_.get(), nodes_[1].get()),
+                              nodes_.get(), bounds_.get()),
                      groups, words / 3);
   device_.queue.enqueueReadBuffer(tally_.get(), CL_TRUE, 0, sizeof tally, &tally);
   return tally;
@@ -111,7 +109,7 @@ Surveys::Made Surveys::make(const SurveyedFunction& function, size_t cells, cons
   Survey survey{};
   survey.grid = grid_over(function.half_size, cells);
   const size_t count = cell_count(survey.grid);
-  survey.grid.cells = sizeof survey / sizeof(uint);
+  survey.grid.cells = 4 * (FIRST_CELL_ROW + count);
   survey.grid.skips = (survey.grid.cells + count) / 2;
   survey.slabs = (survey.grid.skips + count) / 2;
   resize(made, survey.slabs + SLAB_ROWS * count);
@@ -123,7 +121,6 @@ Surveys::Made Surveys::make(const SurveyedFunction& function, size_t cells, cons
   SurveyRound round{function.row,
                     0,
                     refines ? static_cast<float>(knob("K_THICK", 0.1)) : FAR,
-                    1,
                     0,
                     is_deform ? 1U : 0,
                     code.instructions.empty() ? 0 : 1U};
@@ -147,15 +144,11 @@ Surveys::Made Surveys::make(const SurveyedFunction& function, size_t cells, cons
                function.cost, function.routine->size, count, tally.surface, tally.jumps, tally.hiding,
                round.trusts_samples, survey.steepness, survey.flags, tally.nodes);
 
-  // Which of too many nodes got a place would be chance, and the same scene must give the same picture.
-  const bool walks_cells = (survey.flags & SURVEY_UNIFORM) == 0;
-  for (int level = 1; walks_cells && tally.nodes > 0 && tally.nodes <= tally.node_capacity; ++level) {
-    const size_t bricks = tally.nodes;
+  // A function that fills most cells with its surface gains nothing by smaller ones.
+  if ((survey.flags & SURVEY_UNIFORM) == 0 && tally.nodes > 0 && tally.nodes <= cells / 3) {
     round.first_brick = made.row_count;
-    round.thickest = FAR;
-    round.may_split = level < 2 ? 1 : 0;
-    resize(made, made.row_count + bricks * BRICK_ROWS);
-    tally = survey_bricks(made, survey, round, bricks, records, launcher);
+    resize(made, made.row_count + size_t{tally.nodes} * BRICK_ROWS);
+    tally = survey_bricks(made, survey, round, tally.nodes, records, launcher);
     made.is_nowhere_negative &= from_ordered(tally.least_value) > 0;
   }
   device_.queue.enqueueWriteBuffer(made.rows, CL_TRUE, 0, sizeof survey, &survey);
@@ -208,8 +201,7 @@ void Surveys::upload(const Geometry& geometry, Programs& programs, PacedLauncher
 }
 
 size_t Surveys::bytes() const {
-  size_t total = own_records_.bytes() + bounds_.bytes() + nodes_[0].bytes() + nodes_[1].bytes() + scratch_[0].bytes() +
-                 scratch_[1].bytes();
+  size_t total = own_records_.bytes() + bounds_.bytes() + nodes_.bytes() + scratch_[0].bytes() + scratch_[1].bytes();
   for (const Made& made : made_) total += made.row_count * row_bytes;
   return total;
 }

@@ -37,8 +37,8 @@ class Surveys {
   Device device_;
   std::vector<Made> made_;
   cl::Kernel bound_cells_, survey_cells_, find_skips_;
-  DeviceBuffer own_records_, program_, pool_, bounds_, tally_;
-  std::array<DeviceBuffer, 2> nodes_, scratch_;
+  DeviceBuffer own_records_, program_, pool_, bounds_, tally_, nodes_;
+  std::array<DeviceBuffer, 2> scratch_;
   std::string hint_;
 };
 

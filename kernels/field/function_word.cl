@@ -107,6 +107,8 @@ FUNCTION float4 probe_function(Records records, Records record, uint kind, uint 
   const float size = kind == KIND_SOLID ? max(DIFFERENCE_WIDTH * resolution, 0.5f * LEAST_DIFFERENCE * lever)
                                         : max(resolution, LEAST_FRACTAL_DIFFERENCE * lever);
   const float4 box = probe_function_box(record, function, p, inner);
+  // Just beyond its leaf, a gate that is shut can only have begun to matter.
+  const ulong open = kind == KIND_SOLID && SCENE_GATES ? find_leaf(survey_of(records, function), inner).slab.open : 0;
   float3 centre = p;
   float3 gradient = (float3)(0.0f);
   float value, sum = 0.0f;
@@ -116,7 +118,6 @@ FUNCTION float4 probe_function(Records records, Records record, uint kind, uint 
     const float3 corner = i < 0 ? (float3)(0.0f) : tetrahedron_corner(i & 3);
     const float3 outer = centre + size * corner;
     const float3 there = function_point(record, flags, outer);
-    const ulong open = kind == KIND_SOLID && SCENE_GATES ? find_leaf(survey_of(records, function), there).slab.open : 0;
     const float sample = function_value(record, function, kind, outer, there, open);
     if (i < 0) value = sample;
     if (i < 0 && value < probe_value(box)) break;

@@ -63,9 +63,8 @@ FUNCTION float exit_time(const GridRay* in, float3 far_corner) {
 }
 
 /// Moves `*t` to the next cell of the grid that is not empty, and returns that cell or the part of it that the ray is
-/// in, which may be empty. Sets `*t_exit` to where the ray leaves that, and scales `*side` from a cell's to that
-/// part's. `cells` is the grid's.
-FUNCTION uint next_cell(Tape pool, uint cells, const GridRay* in, float* t, float* t_exit, float* side) {
+/// in, which may be empty. Sets `*t_exit` to where the ray leaves that.
+FUNCTION uint next_cell(World world, const GridRay* in, float* t, float* t_exit) {
   float3 position;
   int3 whole;
   int index;
@@ -81,12 +80,11 @@ FUNCTION uint next_cell(Tape pool, uint cells, const GridRay* in, float* t, floa
     skip = in->skips[index];
     *t_exit = exit_time(in, convert_float3(whole + max(skip, 1)));
   } while ((skip != 0) & (*t_exit < in->length));
-  GLOBAL const uint* slots = (GLOBAL const uint*)pool;
-  uint cell = slots[cells + index];
+  GLOBAL const uint* slots = (GLOBAL const uint*)world.pool;
+  uint cell = slots[world.grid->cells + index];
   for (int per_cell = 4; cell & CELL_BRANCH; per_cell *= 4) {
     whole = convert_int3(position * (float)per_cell);
     const int3 child = whole & 3;
-    *side *= 0.25f;
     cell = slots[cell - CELL_BRANCH + ((child.x | child.y << 2 | child.z << 4) ^ in->mirrored_child)];
     *t_exit = exit_time(in, convert_float3(whole + 1) * as_float(0x7f000000u - as_uint((float)per_cell)));
   }

@@ -13,8 +13,7 @@ FUNCTION void cross_grid(World world, const Ray* ray, Interval range, Hit* hit) 
   for (;;) {
     while (cell_is_empty(cell) && t_grid < in.length) {
       float t_exit;
-      float side = 1.0f;
-      cell = next_cell(world.pool, world.grid->cells, &in, &t_grid, &t_exit, &side);
+      cell = next_cell(world, &in, &t_grid, &t_exit);
       leg = start_leg(in.t_enter + t_grid, in.t_enter + min(t_exit, in.length));
       t_grid = min(t_exit, in.length);
     }

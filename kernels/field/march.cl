@@ -172,7 +172,6 @@ FUNCTION int sampled_step(const Ray* ray, const Bound* bound, float length, Leg*
   leg->last_value = bound->inexact ? 0.0f : here;
   const float step = search_step(search, safe, LEAST_STEP * resolution, bound->margin + rate * rounding, resolution);
   const float longest = min(max(bound->valid, resolution), remaining);
-  if (step > longest) search->needed = 0.0f;
   leg->t = min(leg->t + min(step, longest) + rounding, leg->end);
   leg->stretch = max(next_stretch(length, min(safe, max(bound->valid, LEAST_CREDIT * length)), bound->curved),
                      LEAST_STEP * resolution);

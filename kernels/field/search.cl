@@ -1,8 +1,8 @@
 // Finding where a function changes its sign along a ray, from its values alone.
 //
 // A small value need not mean that a surface is near, and a function may touch zero at a flush cut without crossing it.
-// So only a negative value is a hit. The search steps as far as the steepness proves safe, and farther where the last
-// two values say that it may; if the next value does not bear that out, it goes back.
+// So only a negative value is a hit. The search steps as far as the steepness proves safe, and near a surface to where
+// the last two values expect it.
 
 #include "kernels/field/segment.cl"
 
@@ -22,19 +22,16 @@ typedef struct {
   float inside_t, inside_value;
   /// How fast the value fell towards `outside_t`.
   float fall;
-  /// If the next value is below `needed`, the step to it was too bold, and the search goes back to `retreat`.
-  float needed, retreat;
-  float timid_until;
 } Search;
 
 /// Forgets the last sample. `fall` stands in for what two samples will show.
 FUNCTION void restart_search(Search* search, float t, float fall) {
   search->t = search->outside_t = t;
-  search->outside_value = search->needed = 0.0f;
+  search->outside_value = 0.0f;
   search->fall = fall;
 }
 
-FUNCTION Search start_search(float t) { return (Search){t, t, 0.0f, FAR, 0.0f, FAR, 0.0f, t, -FAR}; }
+FUNCTION Search start_search(float t) { return (Search){t, t, 0.0f, FAR, 0.0f, FAR}; }
 
 FUNCTION bool is_bracketed(const Search* search) { return search->inside_t < FAR; }
 
@@ -49,13 +46,6 @@ enum { SEARCH_CLEAR, SEARCH_SAMPLES_AGAIN, SEARCH_FOUND, SEARCH_FAILED };
 FUNCTION int take_sample(Search* search, float value, float rate, bool may_jump, float resolution) {
   const float t = search->t;
   const bool inside = value < 0.0f;
-  const bool too_bold = !inside && value < search->needed;
-  search->needed = 0.0f;
-  if (too_bold) {
-    search->timid_until = t;
-    search->t = search->retreat;
-    return SEARCH_SAMPLES_AGAIN;
-  }
   const float width_before = search->inside_t - search->outside_t;
   if (inside) {
     search->inside_t = t;
@@ -89,38 +79,19 @@ FUNCTION bool found_jump(const Search* search, float rate, float resolution) {
          JUMP_FACTOR * rate * max(search->inside_t - search->outside_t, resolution);
 }
 
-/// A timid step covers this share of the way to where the surface is expected, lest it pass through a thin sheet.
-#define TIMID_SHARE 0.8f
+/// A step towards a surface ends short of where it is expected, lest it pass through a thin sheet. Within two
+/// resolutions it goes this share of one past it instead.
+#define TIMID_SHARE 0.93f
+#define OVERSHOOT 0.03f
 
-/// The step after SEARCH_CLEAR, of which `safe` is proved. `margin` is the `flush_margin`.
-FUNCTION float search_step(Search* search, float safe, float least, float margin, float resolution) {
-  const float expected = search->fall > 0.0f ? plain_divide(search->outside_value + margin, search->fall) : FAR;
-  const float timid = max(safe, min(search->outside_value > 8.0f * margin ? TIMID_SHARE * expected : expected, least));
-  search->retreat = search->t + timid;
-  if (expected >= min(least, LEAST_STEP * resolution) || search->t < search->timid_until) return timid;
-  // Just past it, the next sample mostly ends the search.
-  search->needed = FAR;
-  return max(safe, expected) + 0.5f * resolution;
+/// The step from a value that has been falling at this rate. `safe` is proved, and `margin` is the `flush_margin`.
+FUNCTION float step_towards(float value, float fall, float safe, float least, float margin, float resolution) {
+  const float expected = plain_divide(value + margin, max(fall, SLIVER));
+  return max(safe,
+             min(expected < 2.0f * resolution ? expected + OVERSHOOT * resolution : TIMID_SHARE * expected, least));
 }
 
-/// Of what a straight function would allow, so that a slightly bent one still bears the step out.
-#ifndef BOLD_SHARE
-#define BOLD_SHARE 0.8f
-#endif
-
-/// Takes a value that is far from zero, and steps farther than is `safe`. That proves right if the next value is as
-/// large as the last two foretell (Bálint and Valasek, "Accelerating Sphere Tracing", 2018). `back_rate` is how fast
-/// the function may rise.
-FUNCTION void stride(Search* search, float value, float safe, float back_rate, float least, bool is_continuous) {
-  const float t = search->t;
-  if (t > search->outside_t) search->fall = plain_divide(search->outside_value - value, t - search->outside_t);
-  const float fall = max(search->fall, -0.5f * back_rate);
-  const float extra = t < search->timid_until || !is_continuous
-                          ? 0.0f
-                          : max(BOLD_SHARE * plain_divide(value - fall * safe, back_rate + fall), 0.0f);
-  search->outside_t = t;
-  search->outside_value = value;
-  search->retreat = t + safe;
-  search->needed = back_rate * (extra - least);
-  search->t = search->retreat + extra;
+/// The step after SEARCH_CLEAR.
+FUNCTION float search_step(const Search* search, float safe, float least, float margin, float resolution) {
+  return step_towards(search->outside_value, search->fall, safe, least, margin, resolution);
 }

@@ -36,7 +36,8 @@ FUNCTION Segment local_segment(Records record, uint flags, Segment segment) {
 
 /// The distances at which a straight line enters and leaves a box; the first is the greater if it misses.
 FUNCTION Interval cross_box(float3 low, float3 high, float3 start, float3 direction) {
-  const float3 inverse = 1.0f / copysign(max(fabs(direction), 1e-18f), direction);
+  const float3 pace = copysign(max(fabs(direction), 1e-18f), direction);
+  const float3 inverse = vec3(plain_divide(1.0f, pace.x), plain_divide(1.0f, pace.y), plain_divide(1.0f, pace.z));
   const float3 to_low = (low - start) * inverse;
   const float3 to_high = (high - start) * inverse;
   return vec2(max3(min(to_low, to_high)), min3(max(to_low, to_high)));

@@ -68,7 +68,8 @@ FUNCTION Bounded choose(uint head, Bounded a, Bounded b, float k, ulong open) {
 FUNCTION Bounded select_among(uint code, Bounded condition, Bounded a, Bounded b) {
   if (bits_of(condition) != UNDECIDED && !(condition.doubts & DOUBT_OPAQUE)) {
     const Bounded chosen = bits_of(condition) != 0 ? a : b;
-    return (Bounded){chosen.real, chosen.doubts, chosen.open | condition.open};
+    // A sample just beyond the cell may take the other branch, whose gates cost nothing within it.
+    return (Bounded){chosen.real, chosen.doubts, a.open | b.open | condition.open};
   }
   // Whatever the condition is, the result is one of the two.
   Bounded either = {a.real, a.doubts | b.doubts | (condition.doubts & DOUBT_LATTICE), a.open | b.open | condition.open};

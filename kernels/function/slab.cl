@@ -57,6 +57,21 @@ FUNCTION Slab grid_slab(GLOBAL const Survey* survey, int index) {
   return load_slab((Records)survey + survey->slabs + SLAB_ROWS * index);
 }
 
+typedef struct {
+  ulong occupied;  // A bit for each child where the function may not be positive. Unless it is split, all are alike.
+  /// The slab of a leaf is at the row slab + stride × child.
+  uint slab, stride;
+} Cell;
+
+FUNCTION Cell load_cell(GLOBAL const Survey* survey, int index) {
+  const uint4 row = ((GLOBAL const uint4*)survey)[FIRST_CELL_ROW + index];
+  return (Cell){as_ulong(row.xy), row.z, row.w};
+}
+
+FUNCTION void store_cell(GLOBAL float4* rows, int index, Cell cell) {
+  ((GLOBAL uint4*)rows)[FIRST_CELL_ROW + index] = (uint4)(as_uint2(cell.occupied), cell.slab, cell.stride);
+}
+
 /// The leaf around a point.
 typedef struct {
   Slab slab;
@@ -75,18 +90,14 @@ FUNCTION Leaf find_leaf(GLOBAL const Survey* survey, float3 p) {
   leaf.place = within - convert_float3(at);
   leaf.side = cube_side(survey->grid.first_cell);
   leaf.index = cell_index(counts, at);
-  GLOBAL const uint* slots = (GLOBAL const uint*)survey;
-  uint row = survey->slabs + SLAB_ROWS * leaf.index;
-  const bool beyond = max3(fabs(position - within)) > 0.0f;
-  for (uint cell = beyond ? 0 : slots[survey->grid.cells + leaf.index]; cell & CELL_BRANCH;) {
-    const int3 child = convert_int3(4.0f * leaf.place);
-    const uint number = child.x | child.y << 2 | child.z << 4;
+  const Cell cell = load_cell(survey, leaf.index);
+  const int3 child = convert_int3(4.0f * leaf.place);
+  if (cell.stride != 0) {
     leaf.place = 4.0f * leaf.place - convert_float3(child);
     leaf.side *= 0.25f;
-    row = cell / 4 + BRICK_SLABS + SLAB_ROWS * number;
-    cell = slots[cell - CELL_BRANCH + number];
   }
-  leaf.slab = load_slab((Records)survey + row);
+  leaf.slab = load_slab((Records)survey + cell.slab + cell.stride * (child.x | child.y << 2 | child.z << 4));
+  const bool beyond = max3(fabs(position - within)) > 0.0f;
   if (beyond) {
     leaf.slab = (Slab){(float3)(0.0f), -FAR, 2.0f * FAR, leaf.slab.steepness, leaf.slab.jump, ALL_GATES};
     leaf.place = (float3)(0.5f);
@@ -107,7 +118,7 @@ FUNCTION float distance_within_leaf(const Leaf* leaf, Segment segment) {
 
 /// How far a straight segment runs through empty cells of the grid; 0 if it starts in no such cell.
 FUNCTION float distance_through_empty(GLOBAL const Survey* survey, const Leaf* leaf, Segment segment) {
-  if (leaf->index < 0 || segment.slack > 0.0f) return 0.0f;
+  if (leaf->index < 0 || segment.slack > 0.0f || leaf->side < cube_side(survey->grid.first_cell)) return 0.0f;
   const int3 counts = grid_counts(survey);
   const int3 axes = (segment.direction < 0.0f) & (int3)(1, 2, 4);
   GLOBAL const uchar* skips = (GLOBAL const uchar*)((GLOBAL const uint2*)survey + survey->grid.skips);

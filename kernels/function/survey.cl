@@ -163,10 +163,10 @@ FUNCTION void note_least(volatile GLOBAL int* least, float value) {
 }
 
 __kernel void survey_cells(Records records, GLOBAL float4* rows, Survey survey, SurveyRound round, GLOBAL Tally* tally,
-                           GLOBAL const SurveyNode* nodes, GLOBAL const CellBounds* all_bounds,
-                           GLOBAL SurveyNode* next_nodes, Share share) {
+                           GLOBAL SurveyNode* nodes, GLOBAL const CellBounds* all_bounds, Share share) {
   __local float4 samples[SAMPLES];
   __local int brick_steepness;
+  __local uint occupied[2];
   const uint group = own_group(share);
   const uint child = get_local_id(0);
   const Records function = records + round.function;
@@ -178,7 +178,7 @@ __kernel void survey_cells(Records records, GLOBAL float4* rows, Survey survey, 
   const float side = 0.25f * cube_side(parent);
   const float extent = max3(function_half_size(function));
 
-  if (child == 0) brick_steepness = 0;
+  if (child == 0) brick_steepness = occupied[0] = occupied[1] = 0;
   barrier(CLK_LOCAL_MEM_FENCE);
 #pragma unroll 1
   for (uint sample = child; sample < SAMPLES; sample += CHILDREN) {
@@ -211,15 +211,17 @@ __kernel void survey_cells(Records records, GLOBAL float4* rows, Survey survey, 
   const bool in_box = max3(fabs(centre) - function_half_size(function)) < (0.5f + SURVEY_MARGIN) * side;
   const bool is_empty = slab_low(&slab, centre) > swing;
   const bool holds_surface = in_box && !is_empty && slab_low(&slab, centre) + slab.thickness >= -swing;
-  const int index =
-      cell_index((int3)(grid.size_x, grid.size_y, 0), convert_int3(first_cell_of(grid, group) + child_position(child)));
+  const int index = is_top ? cell_index((int3)(grid.size_x, grid.size_y, 0), convert_int3(first_cell_of(grid, group) + child_position(child))) : own.index;
   const uint brick = round.first_brick + group * BRICK_ROWS;
-  const uint slot = is_top ? grid.cells + index : 4 * brick + child;
-  const uint row = is_top ? survey.slabs + SLAB_ROWS * index : brick + BRICK_SLABS + SLAB_ROWS * child;
-  GLOBAL uint* slots = (GLOBAL uint*)rows;
+  const uint row = is_top ? survey.slabs + SLAB_ROWS * index : brick + SLAB_ROWS * child;
   store_slab(rows + row, &slab);
-  slots[slot] = is_empty ? CELL_OUTSIDE : cell_of_tape(row);
-  if (!is_top && child == 0) slots[own.slot] = 4 * brick | CELL_BRANCH;
+  if (!is_empty) atomic_or(occupied + child / 32, 1u << child % 32);
+  barrier(CLK_LOCAL_MEM_FENCE);
+  if (is_top || child == 0) {
+    const Cell cell = {is_top ? is_empty ? 0 : ~0ul : as_ulong((uint2)(occupied[0], occupied[1])), row, is_top ? 0 : SLAB_ROWS};
+    store_cell(rows, index, cell);
+    ((GLOBAL uint*)rows)[grid.cells + index] = cell.occupied == 0 ? CELL_OUTSIDE : cell_of_tape(row);  // For the skips.
+  }
 
   if (is_top && in_box && has_jump(&slab)) atomic_inc(&tally->jumps);
   if (is_top && in_box && hiding) atomic_inc(&tally->hiding);
@@ -229,8 +231,8 @@ __kernel void survey_cells(Records records, GLOBAL float4* rows, Survey survey, 
   }
   const bool is_rough =
       round.is_deform ? slab.jump > 0.0f : slab_hides(&slab) || slab.thickness > round.thickest * side * slab.steepness;
-  if (round.may_split && holds_surface && is_rough) {
+  if (is_top && holds_surface && is_rough) {
     const uint node = atomic_inc(&tally->nodes);
-    if (node < tally->node_capacity) next_nodes[node] = (SurveyNode){cube, as_uint2(slab.open), slot, 0};
+    nodes[node] = (SurveyNode){cube, as_uint2(slab.open), index, 0};
   }
 }

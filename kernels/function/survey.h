@@ -1,9 +1,8 @@
 // The *survey* of a function: what the device has found out about it, cell by cell, in the function's own frame.
 //
 // It lies among the records, and its offsets count from its own first row. It starts with a `Survey`, whose grid has
-// the layout of cells/cells.h. A cell is empty where the function is positive throughout; any other leaf holds the row
-// of its *slab*. Every cell has a slab, also an empty one and a branch. A *brick* is the 4³ integers of a branch's
-// children, and then their slabs.
+// the skips of cells/cells.h, and then a row for each `Cell`. Each cell has a *slab*. One that is split has a *brick*
+// as well, the slabs of its 4³ children. A *leaf* is such a child, or a cell that is not split.
 #ifndef ISOMARCH_SURVEY_H
 #define ISOMARCH_SURVEY_H
 
@@ -11,7 +10,7 @@
 
 BEGIN_PORTABLE
 
-enum { SLAB_ROWS = 2, BRICK_SLABS = CHILDREN / 4, BRICK_ROWS = BRICK_SLABS + CHILDREN * SLAB_ROWS };
+enum { SLAB_ROWS = 2, BRICK_ROWS = CHILDREN * SLAB_ROWS };
 
 enum {
   SURVEY_JUMPS = 1 << 0,    // Somewhere the function jumps, or hides more than its samples show.
@@ -29,6 +28,8 @@ typedef struct {
   uint padding;
 } Survey;
 
+enum { FIRST_CELL_ROW = sizeof(Survey) / sizeof(float4) };
+
 /// What the kernel that surveys adds up. Floats are kept by `ordered_bits`, so that atomics on integers compare them.
 typedef struct {
   int least_gradient[3], greatest_gradient[3];
@@ -39,7 +40,7 @@ typedef struct {
   uint surface;  // Cells that may hold a surface.
   /// Of the cells that are not empty: the sum of the binary logarithms of their steepness, in sixteenths.
   int log_steepness;
-  uint nodes, node_capacity;
+  uint nodes;
 } Tally;
 
 /// The same both ways.
@@ -69,7 +70,7 @@ typedef struct {
 typedef struct {
   float4 cube;
   uint2 open;  // Its gates.
-  uint slot;
+  uint index;  // In the grid.
   uint padding;
 } SurveyNode;
 
@@ -79,7 +80,6 @@ typedef struct {
   uint first_brick;  // The row of the first node's brick; 0 where the grid's own cells are surveyed.
   /// A cell is split if its slab is thicker than this share of it, or in any case if it hides something.
   float thickest;
-  uint may_split;
   uint trusts_samples;  // The function's bounds are too wide to tell of hidden things.
   uint is_deform;
   uint has_bounds;
