@@ -14,6 +14,12 @@ local vase = circle { radius = 0.5, position = { 0, -0.2 } }:union {
   rectangle { size = { 0.36, 1.2 } }, circle { radius = 0.07, position = { 0.27, 0.6 } }, smooth = 0.2,
 }
 local tanglecube = "x^4 + y^4 + z^4 - 5 * (x^2 + y^2 + z^2) + 11.8"
+local urchin = [[
+float map(vec3 p) {
+  vec3 wave = cos(9.0 * normalize(p));
+  return length(p) - 0.58 - 0.16 * wave.x * wave.y * wave.z;
+}]]
+local wavy = "vec3 deform(vec3 p) { return vec3(p.x + 0.12 * sin(8.0 * p.y), p.yz) * vec2(1.3 + 0.7 * p.y, 1).xyx; }"
 local bead = sphere { radius = 0.17 }
 
 local shapes = {
@@ -31,6 +37,7 @@ local shapes = {
   { "revolve", vase:revolve {} },
   { "gyroid", gyroid { period = 0.6, thickness = 0.04 } & sphere { radius = 0.7 } },
   { "formula", formula { expression = tanglecube, size = 5, scale = 0.24 } },
+  { "shader", shader { code = urchin } },
   { "menger", menger { iterations = 3 } },
   { "mandelbulb", mandelbulb { iterations = 4, scale = 0.65 } },
   { "mandelbox", mandelbox { fold_scale = 2, iterations = 6, scale = 0.085 } },
@@ -41,6 +48,7 @@ local operators = {
   { "union", union { cube:scale(0.85):translate(0, -0.1, 0), corner_ball:scale(0.9), smooth = 0.12 } },
   { "intersection", cube & sphere { radius = 0.66, material = cream } },
   { "difference", cube - corner_ball:translate(0.1, 0.1, 0.1) },
+  { "morph", morph { cube:scale(1.1), torus { radius = 0.52, tube = 0.22, axis = "z" }, amount = 0.75 } },
 }
 local modifiers = {
   { "offset", (box { size = { 1, 0.1, 0.1 } } + box { size = { 0.1, 1, 0.1 } }):offset { distance = 0.16 } },
@@ -51,6 +59,7 @@ local modifiers = {
   { "tile", bead:scale(0.7):tile { spacing = { 0.26, 0, 0.26 } } & cylinder { radius = 0.78 } },
   { "twist", box { size = { 0.6, 1.25, 0.6 }, round = 0.04 }:twist { rate = 130 } },
   { "bend", box { size = { 1.9, 0.2, 0.5 }, round = 0.04 }:bend { radius = -0.6 }:translate(0, 0.3, 0) },
+  { "deform", box { size = { 0.8, 1.2, 0.8 }, round = 0.04 }:deform { code = wavy } },
   { "displace", ball:displace { amount = -0.14, noise = noise.voronoi { frequency = 4 } }:scale(1.15) },
   { "paint", ball:paint { region = box { size = { 2, 0.14, 2 } }:array { count = { 1, 3, 1 }, spacing = 0.32 }, material = cream } },
 }
@@ -77,7 +86,7 @@ end
 local only = param("only", 0, { min = 0, max = #specimens, step = 1 })
 local grid = {}
 for i, specimen in ipairs(specimens) do
-  grid[i] = specimen:translate(((i - 1) % 9 - 4) * 1.75, 0, ((i - 1) // 9 - 1.5) * 3.6)
+  grid[i] = specimen:translate(((i - 1) % 10 - 4.5) * 1.65, 0, ((i - 1) // 10 - 1.5) * 3.6)
 end
 
 return {
