@@ -270,6 +270,24 @@ function bend(keys) end
 ---@return isomarch.Shape
 function Shape:bend(keys) end
 
+---@class isomarch.node.deform: isomarch.node_keys
+---@field children? (isomarch.Shape|table|false)[] What it acts on. Default: [].
+---@field code? string The GLSL itself; or give `file`.
+---@field file? string A file of GLSL.
+---@field entry? string The name of the function, which takes a `vec3`. Default: "deform".
+---@field values? table<string, number|boolean|(number|boolean|(number|boolean)[])[]> For the `uniform`s of these names: a number, or a list for a vector, matrix or array.
+---@field size? number|isomarch.Vector Of the box that it is cut to. Default: 2.
+
+---Shows at each point p what the children have at `deform(p)`, a function in GLSL.
+---@param keys? isomarch.node.deform
+---@return isomarch.Shape
+function deform(keys) end
+
+---Shows at each point p what the children have at `deform(p)`, a function in GLSL.
+---@param keys? isomarch.node.deform
+---@return isomarch.Shape
+function Shape:deform(keys) end
+
 ---@class isomarch.node.difference: isomarch.node_keys
 ---@field children? (isomarch.Shape|table|false)[] What it acts on. Default: [].
 ---@field smooth? number Rounds the joint where values differ by less than this. Default: 0.
@@ -316,11 +334,11 @@ function extrude(keys) end
 function Shape:extrude(keys) end
 
 ---@class isomarch.node.formula: isomarch.node_keys
----@field expression string In `x`, `y` and `z`, with `+ - * / ^`, `pi` and `sin cos atan2 sqrt abs exp log min max` (radians).
+---@field expression string In `x`, `y` and `z`, with `+ - * / ^`, `pi`, `sin cos tan asin acos atan atan2 tanh` (radians) and `sqrt exp log abs sign floor fract mod min max clamp mix hypot`.
 ---@field size? number|isomarch.Vector Of the box that it is cut to. Default: 2.
 ---@field values? table<string, number> Further names for the expression, with their numbers.
 
----Solid where an expression is negative. It need not be a distance.
+---Solid where an expression is negative. It need not be a distance; where it is undefined, there is nothing.
 ---@param keys? isomarch.node.formula
 ---@return isomarch.Shape
 function formula(keys) end
@@ -353,6 +371,20 @@ function mirror(keys) end
 ---@param keys? isomarch.node.mirror|isomarch.profile.mirror
 ---@return isomarch.Shape
 function Shape:mirror(keys) end
+
+---@class isomarch.node.morph: isomarch.node_keys
+---@field children? (isomarch.Shape|table|false)[] What it is at 0, and what at 1.
+---@field amount? number|isomarch.Noise The share of the second child. A noise is evaluated in this node's frame, and kept from 0 to 1. Default: 0.5.
+
+---A shape between two: its value is theirs, mixed.
+---@param keys? isomarch.node.morph
+---@return isomarch.Shape
+function morph(keys) end
+
+---A shape between two: its value is theirs, mixed.
+---@param keys? isomarch.node.morph
+---@return isomarch.Shape
+function Shape:morph(keys) end
 
 ---@class isomarch.node.offset: isomarch.node_keys
 ---@field children? (isomarch.Shape|table|false)[] What it acts on. Default: [].
@@ -411,6 +443,19 @@ function revolve(keys) end
 ---@param keys? isomarch.node.revolve
 ---@return isomarch.Shape
 function Shape:revolve(keys) end
+
+---@class isomarch.node.shader: isomarch.node_keys
+---@field code? string The GLSL itself; or give `file`.
+---@field file? string A file of GLSL.
+---@field entry? string The name of the function, which takes a `vec3`. Default: "map".
+---@field values? table<string, number|boolean|(number|boolean|(number|boolean)[])[]> For the `uniform`s of these names: a number, or a list for a vector, matrix or array.
+---@field size? number|isomarch.Vector Of the box that it is cut to. Default: 2.
+---@field fractal? boolean The function estimates a distance, and may never be negative: the surface lies where it falls below what a pixel resolves. Default: false.
+
+---Solid where a function in GLSL is negative. It need not be a distance, nor continuous. If it returns a vector, x is the value and y the trap.
+---@param keys? isomarch.node.shader
+---@return isomarch.Shape
+function shader(keys) end
 
 ---@class isomarch.node.shell: isomarch.node_keys
 ---@field children? (isomarch.Shape|table|false)[] What it acts on. Default: [].
@@ -573,6 +618,17 @@ function noise.ridged(keys) end
 ---@param keys? isomarch.noise.voronoi
 ---@return isomarch.Noise
 function noise.voronoi(keys) end
+
+---@class isomarch.noise.shader
+---@field code? string The GLSL itself; or give `file`.
+---@field file? string A file of GLSL.
+---@field entry? string The name of the function, which takes a `vec3`. Default: "map".
+---@field values? table<string, number|boolean|(number|boolean|(number|boolean)[])[]> For the `uniform`s of these names: a number, or a list for a vector, matrix or array.
+
+---A number at each point, from a function in GLSL.
+---@param keys? isomarch.noise.shader
+---@return isomarch.Noise
+function noise.shader(keys) end
 
 ---@class isomarch.noise.add
 ---@field children? (isomarch.Noise|number)[] What it acts on.

@@ -22,7 +22,7 @@ local radiolarian = shader {
 local duration = 30
 local scale = 1e-9 ^ smoothstep(0, duration, time)
 local target = tip * (1 - scale * mix(0.6, 1, scale))
-local offset = vec3(0, 0, 8.3):rotate(-20 - 15 * smoothstep(0, 8, time), 10 + 2 * time, 0)
+local offset = vec3(0, 0, 8.7):rotate(-20 - 15 * smoothstep(0, 8, time), 10 + 2 * time, 0)
 
 return {
   camera = { position = target + offset * scale, target = target, fov = 30 },

@@ -60,6 +60,7 @@ constexpr std::string_view operators =
 | `union` | `smin(a, b)` |
 | `intersection` | `−smin(−a, −b)` |
 | `difference` | `−smin(−a, b)` |
+| `morph` | `a + amount × (b − a)` |
 
 | Joint | `smin(a, b)` |
 | --- | --- |
@@ -82,6 +83,7 @@ overlap their neighbours.
 | `offset` | `d − distance` |
 | `shell` | `abs(d) − thickness / 2` |
 | `displace` | `d − amount × noise(p)` |
+| `deform` | `d` at the point `deform(p)`; see [Shaders](shaders.md#deforming-nodes). |
 | `twist` | The slice at height *y* turns by `rate × y` degrees about +Y; likewise for another `axis`. |)";
 
 constexpr std::string_view modes =
@@ -105,13 +107,14 @@ struct Chapter {
 };
 
 bool is_shape(const Type& type) { return type.find("children") == nullptr; }
-bool is_operator(const Type& type) { return type.find("chamfer") != nullptr; }
+bool is_operator(const Type& type) { return type.find("chamfer") != nullptr || type.name == "morph"; }
 
 std::vector<Chapter> chapters() {
   return {
       {"Document", Family::Document},
       {"Nodes", Family::Node, nodes, [](const Type&) { return false; }, true},
-      {"Shapes", Family::Node, "", is_shape},
+      {"Shapes", Family::Node, "For a shape of your own, write a `formula`, or a `shader` [in GLSL](shaders.md).",
+       is_shape},
       {"Operators", Family::Node, operators, is_operator},
       {"Modifiers", Family::Node, modifiers, [](const Type& type) { return !is_shape(type) && !is_operator(type); }},
       {"Profiles", Family::Profile,
@@ -123,9 +126,9 @@ std::vector<Chapter> chapters() {
        "frame of\n"
        "the node that names the material, so it moves with that node."},
       {"Noises", Family::Noise,
-       "A noise is a number at each point, for `displace` and `ramp`. Noises combine into graphs, in which a plain "
-       "number is\n"
-       "a constant. In Lua they live in one table: `noise.ridged { octaves = 8 }`."},
+       "A noise is a number at each point, for `displace`, `morph` and `ramp`. Noises combine into graphs, in which a "
+       "plain\n"
+       "number is a constant. In Lua they live in one table: `noise.ridged { octaves = 8 }`."},
       {"Camera", Family::Camera, "Looking straight down or up works, with +X to the right."},
       {"Lights", Family::Light},
       {"Environment", Family::Environment,
@@ -138,9 +141,23 @@ std::vector<Chapter> chapters() {
 
 std::string paragraph(std::string_view text) { return text.empty() ? "" : fmt::format("\n{}\n", text); }
 
-std::string link(std::string_view label, std::string anchor) {
+/// A noise that shares its name with a node is spelt as in Lua, so that each has an anchor of its own.
+std::string heading(const Type& type) {
+  const bool is_ambiguous = type.family == Family::Noise && find_type(Family::Node, type.name) != nullptr;
+  return fmt::format("{}{}", is_ambiguous ? "noise." : "", type.name);
+}
+
+std::string link(std::string_view label) {
+  std::string anchor(label);
+  std::erase(anchor, '.');
   std::ranges::transform(anchor, anchor.begin(), [](unsigned char c) { return std::tolower(c); });
   return fmt::format("[{}](#{})", label, anchor);
+}
+
+/// The many forms of a uniform's value would fill a paragraph, and its key's help says them better.
+std::string takes(const Form& form) {
+  const bool is_long = form.kind == Form::Kind::Map && form.parts[0].kind == Form::Kind::Either;
+  return is_long ? "a table of names, each with a value" : describe(form);
 }
 
 std::string key_table(std::span<const Key> keys) {
@@ -149,13 +166,13 @@ std::string key_table(std::span<const Key> keys) {
     const std::string fallback = key.required             ? "*required*"
                                  : key.fallback.is_null() ? ""
                                                           : "`" + to_json_line(key.fallback) + "`";
-    text += fmt::format("| `{}` | {} | {} | {} |\n", key.name, describe(key.form), fallback, key.help);
+    text += fmt::format("| `{}` | {} | {} | {} |\n", key.name, takes(key.form), fallback, key.help);
   }
   return text;
 }
 
 std::string entry(const Type& type, const std::filesystem::path& docs) {
-  std::string text = fmt::format("\n### {}\n", type.name);
+  std::string text = fmt::format("\n### {}\n", heading(type));
   const std::string picture = fmt::format("images/nodes/{}.png", type.name);
   if (type.family <= Family::Profile && std::filesystem::exists(docs / picture)) {
     text += paragraph(fmt::format(R"(<img src="{}" alt="{}" width="160">)", picture, type.name));
@@ -179,7 +196,7 @@ std::string manual_page(const std::filesystem::path& docs) {
       std::string entries;
       for (const Type* type : types) {
         if (chapter.includes != nullptr && !chapter.includes(*type)) continue;
-        (lua::is_twin(*type) ? twins : links).push_back(link(type->name, std::string(type->name)));
+        (lua::is_twin(*type) ? twins : links).push_back(link(heading(*type)));
         if (!lua::is_twin(*type)) entries += entry(*type, docs);
       }
       if (!twins.empty()) {
@@ -190,7 +207,7 @@ std::string manual_page(const std::filesystem::path& docs) {
     } else {
       body += paragraph(types[0]->help) + key_table(types[0]->keys) + paragraph(chapter.text);
     }
-    contents += fmt::format("| {} | {} |\n", link(chapter.title, std::string(chapter.title)), fmt::join(links, ", "));
+    contents += fmt::format("| {} | {} |\n", link(chapter.title), fmt::join(links, ", "));
   }
   return fmt::format("{}{}{}{}", opening, contents, conventions, body);
 }
