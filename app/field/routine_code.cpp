@@ -62,7 +62,7 @@ std::string routine_code(const std::vector<RoutinePtr>& routines, bool wide) {
       "#define SCENE_WIDE_FUNCTIONS {:d}\n#define SCENE_GATES {:d}\n#define SCENE_JUMPS {:d}\n#define "
       "SCENE_CHEAP_SOLIDS {:d}\n"
       "#define NOISE_LEAF {}\n#define FOR_EACH_WIDE(X){}\n",
-      wide, has_gates, may_jump, has_cheap_solid,
+      wide, has_gates, may_jump && !std::getenv("K_NOJUMP"), has_cheap_solid,
       sizes.at(static_cast<size_t>(Role::Graph)) <= largest_inlined_graphs ? "FUNCTION" : never_inlined, wide_list);
   text += fmt::format("#define SCENE_LEAVES_AT_ONCE {}\n",
                       std::clamp(sizes.at(static_cast<size_t>(Role::Solid)) / 40, 3, 12));

@@ -12,7 +12,7 @@ namespace isomarch {
 
 using namespace device;
 
-static_assert(sizeof(Survey) == 96 && offsetof(Survey, lean) == 64 && sizeof(SurveyNode) == 32);
+static_assert(sizeof(Survey) == 128 && offsetof(Survey, lean) == 64 && sizeof(SurveyNode) == 32);
 
 namespace {
 
@@ -62,6 +62,10 @@ void sum_up(Survey& survey, const Tally& tally, const SurveyedFunction& function
         std::min(std::max(0.0F, from_ordered(tally.least_gradient[axis])), from_ordered(tally.greatest_gradient[axis]));
   // The point nearest to zero of the gradients' box: each gradient g has g · lean ≥ lean².
   survey.lean = with_w(lean, std::sqrt(std::max(square(margin * steepness) - dot(lean, lean), 0.0F)));
+  for (int axis = 0; axis < 3; ++axis) {
+    survey.low[axis] = from_ordered(tally.low[axis]);
+    survey.high[axis] = std::max(from_ordered(tally.high[axis]), survey.low[axis]);
+  }
   survey.steepness = margin * steepness;
   const double usual = std::exp2(tally.log_steepness / 16.0 / std::max(tally.surface, 1U));
   const bool is_cheap = function.routine->role == Role::Deform || function.cost < knob("K_CHEAP", 100);
@@ -84,7 +88,17 @@ Tally Surveys::survey_bricks(const Made& made, const Survey& survey, const Surve
   const bool has_bounds = round.first_brick == 0 && round.trusts_samples != 0;
   const int far = ordered_bits(std::bit_cast<int>(FAR));
   const int far_below = ordered_bits(std::bit_cast<int>(-FAR));
-  Tally tally{{far, far, far}, {far_below, far_below, far_below}, 0, far, 0, 0, 0, 0, 0};
+  Tally tally{{far, far, far},
+              {far_below, far_below, far_below},
+              0,
+              far,
+              {far, far, far},
+              {far_below, far_below, far_below},
+              0,
+              0,
+              0,
+              0,
+              0};
   nodes_.reserve(device_, made.cells * sizeof(SurveyNode));
   // A word of a tape takes about 40 instructions, as does an operation on bounds. A cell takes twelve samples.
   const double words = static_cast<double>(groups) * (made.function.cost + 50);

@@ -34,6 +34,9 @@ FUNCTION bool cross_fractal(Records records, uint2 word, uint kind, const Ray* r
   float t = max(low_end(box), ray->t_min);
   float sign = t > ray->t_min || ray->side == FROM_OUTSIDE ? 1.0f : 0.0f;
   const float rounding = ROUNDING_ERROR * (max3(fabs(ray->origin)) + max3(fabs(line.start)) * scale);
+#ifdef K_LEAVE
+  if (t == ray->t_min && ray->spread == 0.0f) t += K_LEAVE * ray->resolution;
+#endif
   float last_t = t;
   float last_value = 0.0f;
   float relaxation = 1.0f;

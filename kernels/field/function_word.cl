@@ -91,7 +91,9 @@ FUNCTION float trap_of(Records records, Records record, uint flags, float3 p) {
 /// A fractal has detail at every size, so its differences are as small as can be.
 #define LEAST_FRACTAL_DIFFERENCE (8.0f * ROUNDING_ERROR)
 /// The value in the middle may differ from the mean around it by this share of the change across.
+#ifndef MOST_BEND
 #define MOST_BEND 0.2f
+#endif
 
 FUNCTION float3 tetrahedron_corner(int i) {
   return vec3((i & 1) ? 1.0f : -1.0f, (i & 2) ? 1.0f : -1.0f, i == 0 || i == 3 ? 1.0f : -1.0f);

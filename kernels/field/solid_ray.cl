@@ -261,11 +261,12 @@ FUNCTION bool cross_solid(Records records, uint2 word, const Ray* ray, Hit* hit,
   const Segment line = function_segment(record, word_flags(word), (Segment){ray->origin, ray->direction, 0.0f});
   SolidRay in;
   in.function = called_function(records, record);
+  in.survey = survey_of(records, in.function);
   const float3 half_size = function_half_size(in.function);
-  const Interval box = cross_box(-half_size, half_size, line.start, line.direction);
+  const Interval box = cross_box(clamp(in.survey->low.xyz, -half_size, half_size),
+                                 clamp(in.survey->high.xyz, -half_size, half_size), line.start, line.direction);
   in.range = vec2(max(low_end(box), ray->t_min), min(high_end(box), hit->t));
   if (!(low_end(in.range) < high_end(in.range))) return false;
-  in.survey = survey_of(records, in.function);
   in.origin = line.start;
   in.direction = line.direction;
   in.speed = plain_sqrt(dot(line.direction, line.direction));

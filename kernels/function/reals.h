@@ -12,21 +12,23 @@ BEGIN_PORTABLE
 #if defined(cl_nv_compiler_options) || defined(__NV_CL_C_VERSION)
 // One instruction each, right to a few bits of the last place, and just what a shader would get.
 // The `native_` functions take several more, to allow for denormal numbers.
-#define ONE_INSTRUCTION(name, instruction)                              \
-  FUNCTION float name(float a) {                                        \
-    float result;                                                       \
-    asm(instruction ".approx.ftz.f32 %0, %1;" : "=f"(result) : "f"(a)); \
-    return result;                                                      \
+#define ONE_INSTRUCTION(name, instruction)                   \
+  FUNCTION float name(float a) {                             \
+    float result;                                            \
+    asm(instruction ".f32 %0, %1;" : "=f"(result) : "f"(a)); \
+    return result;                                           \
   }
-ONE_INSTRUCTION(plain_reciprocal, "rcp")
-ONE_INSTRUCTION(plain_sqrt, "sqrt")
-ONE_INSTRUCTION(plain_inverse_sqrt, "rsqrt")
-ONE_INSTRUCTION(plain_exp2, "ex2")
-ONE_INSTRUCTION(plain_log2, "lg2")
+ONE_INSTRUCTION(plain_reciprocal, "rcp.approx.ftz")
+ONE_INSTRUCTION(plain_negate, "neg")  // This one merges into the instruction that uses it, and a minus sign would not.
+ONE_INSTRUCTION(plain_sqrt, "sqrt.approx.ftz")
+ONE_INSTRUCTION(plain_inverse_sqrt, "rsqrt.approx.ftz")
+ONE_INSTRUCTION(plain_exp2, "ex2.approx.ftz")
+ONE_INSTRUCTION(plain_log2, "lg2.approx.ftz")
 FUNCTION float plain_divide(float a, float b) { return a * plain_reciprocal(b); }
 FUNCTION float plain_sin(float a) { return native_sin(a); }
 FUNCTION float plain_cos(float a) { return native_cos(a); }
 #else
+FUNCTION float plain_negate(float a) { return -a; }
 FUNCTION float plain_divide(float a, float b) { return a / b; }
 FUNCTION float plain_sqrt(float a) { return sqrt(a); }
 FUNCTION float plain_inverse_sqrt(float a) { return 1.0f / sqrt(a); }
@@ -40,14 +42,13 @@ FUNCTION float plain_add(float a, float b) { return a + b; }
 FUNCTION float plain_subtract(float a, float b) { return a - b; }
 FUNCTION float plain_multiply(float a, float b) { return a * b; }
 FUNCTION float plain_multiply_add(float a, float b, float c) { return fma(a, b, c); }
-FUNCTION float plain_negate(float a) { return -a; }
 FUNCTION float plain_square(float a) { return a * a; }
 FUNCTION float plain_abs(float a) { return fabs(a); }
 FUNCTION float plain_min(float a, float b) { return fmin(a, b); }
 FUNCTION float plain_max(float a, float b) { return fmax(a, b); }
 FUNCTION float plain_floor(float a) { return floor(a); }
 FUNCTION float plain_length(float a) { return plain_sqrt(a); }
-FUNCTION float plain_mix(float a, float b, float t) { return fma(t, b, fma(-t, a, a)); }
+FUNCTION float plain_mix(float a, float b, float t) { return fma(t, b, fma(plain_negate(t), a, a)); }
 
 FUNCTION float plain_smooth_min(float a, float b, float k) {
   const float overlap = fmax(k - fabs(a - b), 0.0f);

@@ -192,7 +192,7 @@ __kernel void survey_cells(Records records, GLOBAL float4* rows, Survey survey, 
     if (!is_top || beyond > side) continue;
     note_greatest(&tally->steepness, reading.steepness);
     for (int axis = 0; axis < 3; ++axis) {
-      const float slope = axis == 0 ? reading.gradient.x : axis == 1 ? reading.gradient.y : reading.gradient.z;
+      const float slope = dot(reading.gradient, axis_vector(axis));
       note_least(tally->least_gradient + axis, slope);
       note_greatest(tally->greatest_gradient + axis, slope);
     }
@@ -211,26 +211,33 @@ __kernel void survey_cells(Records records, GLOBAL float4* rows, Survey survey, 
   const bool in_box = max3(fabs(centre) - function_half_size(function)) < (0.5f + SURVEY_MARGIN) * side;
   const bool is_empty = slab_low(&slab, centre) > swing;
   const bool holds_surface = in_box && !is_empty && slab_low(&slab, centre) + slab.thickness >= -swing;
-  const int index = is_top ? cell_index((int3)(grid.size_x, grid.size_y, 0), convert_int3(first_cell_of(grid, group) + child_position(child))) : own.index;
+  const int index = is_top ? cell_index((int3)(grid.size_x, grid.size_y, 0),
+                                        convert_int3(first_cell_of(grid, group) + child_position(child)))
+                           : own.index;
   const uint brick = round.first_brick + group * BRICK_ROWS;
   const uint row = is_top ? survey.slabs + SLAB_ROWS * index : brick + SLAB_ROWS * child;
   store_slab(rows + row, &slab);
   if (!is_empty) atomic_or(occupied + child / 32, 1u << child % 32);
   barrier(CLK_LOCAL_MEM_FENCE);
   if (is_top || child == 0) {
-    const Cell cell = {is_top ? is_empty ? 0 : ~0ul : as_ulong((uint2)(occupied[0], occupied[1])), row, is_top ? 0 : SLAB_ROWS};
+    const Cell cell = {is_top ? is_empty ? 0 : ~0ul : as_ulong((uint2)(occupied[0], occupied[1])), row,
+                       is_top ? 0 : SLAB_ROWS};
     store_cell(rows, index, cell);
     ((GLOBAL uint*)rows)[grid.cells + index] = cell.occupied == 0 ? CELL_OUTSIDE : cell_of_tape(row);  // For the skips.
   }
 
   if (is_top && in_box && has_jump(&slab)) atomic_inc(&tally->jumps);
   if (is_top && in_box && hiding) atomic_inc(&tally->hiding);
+  const bool is_rough =
+      round.is_deform ? slab.jump > 0.0f : slab_hides(&slab) || slab.thickness > round.thickest * side * slab.steepness;
+  for (int axis = 0; axis < 3 && in_box && !is_empty; ++axis) {
+    note_least(tally->low + axis, dot(centre, axis_vector(axis)) - (0.5f + SURVEY_MARGIN) * side);
+    note_greatest(tally->high + axis, dot(centre, axis_vector(axis)) + (0.5f + SURVEY_MARGIN) * side);
+  }
   if (is_top && holds_surface) {
     atomic_inc(&tally->surface);
     atomic_add(&tally->log_steepness, (int)(16.0f * log2(slab.steepness + SLIVER)));
   }
-  const bool is_rough =
-      round.is_deform ? slab.jump > 0.0f : slab_hides(&slab) || slab.thickness > round.thickest * side * slab.steepness;
   if (is_top && holds_surface && is_rough) {
     const uint node = atomic_inc(&tally->nodes);
     nodes[node] = (SurveyNode){cube, as_uint2(slab.open), index, 0};

@@ -22,6 +22,8 @@ typedef struct {
   /// Every gradient lies within `w` of `xyz`. That is 0 unless the function rises one way all over, as a terrain's
   /// does.
   float4 lean;
+  /// Outside this box the function is positive.
+  float4 low, high;
   float steepness;  // The greatest.
   uint flags;
   uint slabs;  // The row of those of the grid's own cells.
@@ -35,9 +37,10 @@ typedef struct {
   int least_gradient[3], greatest_gradient[3];
   int steepness;
   int least_value;
-  uint jumps;    // Cells that jump.
-  uint hiding;   // Cells that look like a distance, but whose bounds allow far more.
-  uint surface;  // Cells that may hold a surface.
+  int low[3], high[3];  // The box of the leaves that are not empty.
+  uint jumps;           // Cells that jump.
+  uint hiding;          // Cells that look like a distance, but whose bounds allow far more.
+  uint surface;         // Cells that may hold a surface.
   /// Of the cells that are not empty: the sum of the binary logarithms of their steepness, in sixteenths.
   int log_steepness;
   uint nodes;

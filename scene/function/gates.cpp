@@ -61,7 +61,8 @@ std::optional<Gates> gates_above(const Function& function, const std::vector<Id>
       const bool is_link = nests && direction_of(function[operand].op) == direction;
       const bool pays = owners[operand] == id && own_cost[operand] >= threshold;
       if (is_link || !(nests || pays)) continue;
-      if (used == std::numeric_limits<GateSet>::digits) return std::nullopt;
+      if (used == (std::getenv("K_GATES") ? std::atoi(std::getenv("K_GATES")) : std::numeric_limits<GateSet>::digits))
+        return std::nullopt;
       gates.of_operands[id].at(side) = GateSet{1} << used++;
       gates.has_gates_within[id] = true;
       if (owners[operand] == id) own_cost[id] -= own_cost[operand];

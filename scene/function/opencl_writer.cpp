@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 namespace isomarch::ir {
 namespace {
@@ -31,12 +32,10 @@ class Writer {
         is_jet_(arithmetic == Arithmetic::Jet ? find_varying(function) : std::vector<bool>(function.terms.size())) {}
 
   std::string write() && {
+    find_far_sides();
     for (size_t i = 0; i < function_.tables.size(); ++i)
       line("const uint table{}[] = {{{}u}};", i, fmt::join(function_.tables[i], "u, "));
     if (!function_.loops.empty()) line("int work = {};", limits::loop_work);
-    for (Id id = 0; id < function_.terms.size(); ++id) {
-      if (function_[id].op > Op::Uniform) line("{} t{};", type_of(id), id);
-    }
     write_steps(0);
     if (arithmetic_ == Arithmetic::Jet) {
       line("return {};", as_jet(function_.results[0]));
@@ -85,6 +84,12 @@ class Writer {
   }
 
   void write_steps(std::uint32_t loop) {
+    // A term that is skipped gets a value too, or compilers would keep a register for it from the very start.
+    for (const Step& step : steps_[loop]) {
+      if (!step.runs_loop)
+        line("{} t{} = {};", type_of(step.term), step.term,
+             far_side_.contains(step.term) ? far_side_.at(step.term) : "0");
+    }
     std::vector<std::string> entered;
     const auto enter = [&](const std::vector<std::string>& tests) {
       const size_t shared = std::ranges::mismatch(entered, tests).in1 - entered.begin();
@@ -104,17 +109,35 @@ class Writer {
 
   void write_loop(std::uint32_t index) {
     const Loop& loop = function_.loops[index];
-    for (const Loop::Variable& variable : loop.variables) line("t{} = {};", variable.carried, name(variable.initial));
+    for (const Loop::Variable& variable : loop.variables)
+      line("{} t{} = {};", type_of(variable.carried), variable.carried, name(variable.initial));
     line("for (;;) {{");
     write_steps(index + 1);
-    line("if (!{} || (work -= {}) < 0) break;", name(loop.again), round_costs_[index]);
+    line("if (!{} || (work -= {}) < 0) {{", name(loop.again), round_costs_[index]);
+    for (Id id = 0; id < function_.terms.size(); ++id) {
+      const Term& term = function_[id];
+      if (term.op == Op::Exit && term.number == index) line("t{} = {};", id, name(term.operands[0]));
+    }
+    line("break; }}");
     for (const Loop::Variable& variable : loop.variables)
       line("const {} n{} = {};", type_of(variable.carried), variable.carried, name(variable.next));
     for (const Loop::Variable& variable : loop.variables) line("t{0} = n{0};", variable.carried);
     line("}}");
+  }
+
+  static std::string losing_value(const Term& choice) { return choice.op == Op::Max ? "-FAR" : "FAR"; }
+
+  /// An operand that is computed just where its gate is open can start out as what stands in for it.
+  void find_far_sides() {
+    std::map<GateSet, std::pair<Id, std::string>> gated;
     for (Id id = 0; id < function_.terms.size(); ++id) {
-      const Term& term = function_[id];
-      if (term.op == Op::Exit && term.number == index) line("t{} = {};", id, name(term.operands[0]));
+      for (size_t i = 0; i < 2; ++i)
+        gated[gates_.of_operands[id].at(i)] = {function_[id].operands.at(i), losing_value(function_[id])};
+    }
+    for (const Step& step : steps_[0]) {
+      const auto own = gated.find(step.guard.gates);
+      if (step.guard.gates != 0 && own != gated.end() && own->second.first == step.term && !step.runs_loop)
+        far_side_.insert(own->second);
     }
   }
 
@@ -124,8 +147,9 @@ class Writer {
     std::vector<std::string> operands;
     for (size_t i = 0; i < term.operands.size() && term.operands.at(i) != no_term; ++i) {
       std::string& value = operands.emplace_back(is_jet_[id] ? as_jet(term.operands.at(i)) : name(term.operands.at(i)));
-      if (const GateSet gate = i < 2 ? gates_.of_operands[id].at(i) : 0; gate != 0)
-        value = fmt::format("(open & {:#x}ul ? {} : {}FAR)", gate, value, term.op == Op::Max ? "-" : "");
+      if (const GateSet gate = i < 2 ? gates_.of_operands[id].at(i) : 0;
+          gate != 0 && !far_side_.contains(term.operands.at(i)))
+        value = fmt::format("(open & {:#x}ul ? {} : {})", gate, value, losing_value(term));
     }
     return fmt::format("{}", fmt::join(operands, ", "));
   }
@@ -159,6 +183,7 @@ class Writer {
   const std::vector<std::vector<Step>> steps_;
   const std::vector<int> round_costs_;
   const std::vector<bool> is_jet_;  // By term.
+  std::map<Id, std::string> far_side_;
   std::string text_;
 };
 

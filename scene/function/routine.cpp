@@ -39,7 +39,10 @@ Routine compile(const Function& given, Role role, unsigned noise_rows) {
   function = fuse_products(function);
   const bool wants_gates = role == Role::Solid && routine.size >= least_size_for_gates;
   if (wants_gates)
-    function = copy_trivial_terms(group_extrema(function, std::max(routine.size / most_groups, least_group_cost)));
+    function = copy_trivial_terms(group_extrema(
+        function,
+        std::max(routine.size / (std::getenv("K_GATES") ? std::atoi(std::getenv("K_GATES")) * 3 / 4 + 1 : most_groups),
+                 least_group_cost)));
   const Gates gates = choose_gates(function, wants_gates);
   routine.has_gates = std::ranges::count(gates.has_gates_within, true) > 0;
   routine.plain = write_opencl(function, gates, Arithmetic::Plain);
