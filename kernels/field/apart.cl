@@ -13,8 +13,6 @@
 #else
 #define COUNT_CELL
 #endif
-/// In resolutions.
-#define LEAVING_STEP 10.0f
 #define FRACTAL_BOLDNESS 0.4f
 
 /// A ray in the frame of a solid.
@@ -135,8 +133,10 @@ FUNCTION bool enter_part(const Ray* ray, const Slab* slab, const Part* part, flo
   } else {  // A step into a steeper cell does not reach as far.
     search->t = min(mix(start, search->t, min(plain_divide(last_rate, rate), 1.0f)), high_end(part->range));
   }
-  const bool is_thin =
-      width == 0.0f || (width < STRAIGHT_SPAN * resolution && !part->starts_at_wall && slab->jump == 0.0f);
+  // Where a cell is inside from its wall on, the last step may have crossed a jump.
+  const bool is_thin = width == 0.0f
+                           ? search->outside_t == start
+                           : width < STRAIGHT_SPAN * resolution && !part->starts_at_wall && slab->jump == 0.0f;
   if (!(part->ends_inside && is_thin)) return false;
   // The slab's planes serve as the first two samples.
   const float half_thickness = width > 0.0f ? 0.5f * slab->thickness : SLIVER;
@@ -161,7 +161,8 @@ FUNCTION bool cross_surveyed_solid(const Ray* ray, const SolidRay* in, Hit* hit)
     const float end = high_end(part.range);
     // What lies beyond the part cannot bear a bold step out.
     if (search.t > end && search.needed > 0.0f && search.needed < FAR) search.t = max(search.retreat, end);
-    if (part.ends_inside) search.t = min(search.t, end);
+    // A step that was to end just past the surface may have crossed a thin sheet.
+    if (part.ends_inside || search.needed == FAR) search.t = min(search.t, end);
     if (search.t > end && !is_bracketed(&search)) {
       Slab slab;
       float side;

@@ -145,6 +145,9 @@ enum { STEP_GOES_ON, STEP_LEAVES, STEP_HITS, STEP_GIVES_UP };
 #define MARCHES_SAMPLED \
   (((SCENE_KINDS >> KIND_SOLID) & 1) || USES_WARP(WARP_DEFORM) || ROUTINES_IN(FOR_EACH_NUMBER) > 0)
 
+/// In resolutions: within this, a ray that leaves a function's surface would only find it again.
+#define LEAVING_STEP 10.0f
+
 /// The rest of a pass whose line cannot be trusted to tell of a surface: see search.cl.
 FUNCTION int sampled_step(const Ray* ray, const Bound* bound, float length, Leg* leg, Hit* hit) {
   Search* search = &leg->search;
@@ -154,6 +157,11 @@ FUNCTION int sampled_step(const Ray* ray, const Bound* bound, float length, Leg*
   const float fall = -line_rise(bound->line) / (length + SLIVER);
   const float rate = max(fall, bound->rate);
   const bool is_endless = rate > 1e9f;  // As a noise that jumps makes it.
+  if (here < 0.0f && ray->side != FROM_EITHER && leg->t - ray->t_min < 0.5f * LEAVING_STEP * resolution) {
+    const float left = ray->t_min + LEAVING_STEP * resolution;
+    *leg = start_leg(left, leg->end);
+    return left < leg->end ? STEP_GOES_ON : STEP_LEAVES;
+  }
   search->t = leg->t;
   const int verdict = take_sample(search, here, rate, bound->may_jump || bound->inexact || is_endless, resolution);
   if (verdict == SEARCH_FOUND) {
@@ -166,13 +174,15 @@ FUNCTION int sampled_step(const Ray* ray, const Bound* bound, float length, Leg*
   }
   const float safe = line_end(bound->line) <= 0.0f ? here / fall : length;
   const float remaining = leg->end - leg->t;
-  if (min(safe, bound->valid) >= remaining) return STEP_LEAVES;
+  // The next leg cannot look back for a jump, so the end of this one is sampled.
+  if (min(safe, bound->valid) >= remaining && !((bound->may_jump || is_endless) && remaining > 0.0f))
+    return STEP_LEAVES;
   // Two values tell how it falls only if both are true ones, and then it falls no faster than its line.
   search->fall = leg->last_value == 0.0f || bound->inexact ? fall : min(search->fall, fall);
   leg->last_value = bound->inexact ? 0.0f : here;
   const float step = search_step(search, safe, LEAST_STEP * resolution, bound->margin + rate * rounding, resolution);
   const float longest = min(max(bound->valid, resolution), remaining);
-  if (step > longest) search->needed = 0.0f;
+  search->retreat = min(search->retreat, min(leg->t + longest + rounding, leg->end));
   leg->t = min(leg->t + min(step, longest) + rounding, leg->end);
   leg->stretch = max(next_stretch(length, min(safe, max(bound->valid, LEAST_CREDIT * length)), bound->curved),
                      LEAST_STEP * resolution);
@@ -206,11 +216,15 @@ FUNCTION int march_step(Records records, Tape tape, const Ray* ray, Leg* leg, Hi
 
   const bool crosses = line_end(bound.line) <= 0.0f;
   const float safe = crosses ? length * here / (here - line_end(bound.line)) : length;
-  if (min(safe, bound.valid) >= remaining) return STEP_LEAVES;
-  if (crosses && exact && has_arrived(&bound, safe, resolution)) {
+  // The next leg could not tell where a fractal's field fell to the resolution, so this one looks at its end.
+  const bool may_arrive = USES_KIND(KIND_ESTIMATE) && bound.fractal && here - remaining < resolution &&
+                          (remaining > 0.0f || leg->last_value > resolution);
+  if (min(safe, bound.valid) >= remaining && !may_arrive) return STEP_LEAVES;
+  if ((crosses || remaining <= 0.0f) && exact && has_arrived(&bound, safe, resolution)) {
     leg->t = arrival_time(leg, &bound, safe, resolution);
     return STEP_HITS;
   }
+  if (USES_KIND(KIND_ESTIMATE) && remaining <= 0.0f) return STEP_LEAVES;
   if (here > resolution) {
     leg->last_t = leg->t;
     leg->last_value = here;
