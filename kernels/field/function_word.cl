@@ -88,47 +88,59 @@ FUNCTION float trap_of(Records records, Records record, uint flags, float3 p) {
 /// Differences are this many resolutions wide, a tenth of a pixel, but wide enough to stand above rounding errors.
 #define DIFFERENCE_WIDTH 4.0f
 #define LEAST_DIFFERENCE 0x1p-13f
-/// A fractal has detail at every size, so its differences are as small as can be.
+/// A fractal has detail at every size, so its differences are as small as can be. They stay on the ray's side of a
+/// sheet, which it stops a resolution short of.
 #define LEAST_FRACTAL_DIFFERENCE (8.0f * ROUNDING_ERROR)
 /// The value in the middle may differ from the mean around it by this share of the change across.
 #define MOST_BEND 0.2f
+/// Below this share of its steepest slope, a function may be level on its surface, as a cube is.
+#define FLAT_SHARE 4e-3f
 
 FUNCTION float3 tetrahedron_corner(int i) {
   return vec3((i & 1) ? 1.0f : -1.0f, (i & 2) ? 1.0f : -1.0f, i == 0 || i == 3 ? 1.0f : -1.0f);
 }
 
 /// The gradient, in the space around the word, comes from differences over a tetrahedron. Where that holds a crease, a
-/// thin sheet or a jump, it is moved to one side.
+/// thin sheet, a jump or an inflection, it comes from central differences to one side.
 FUNCTION float4 probe_function(Records records, Records record, uint kind, uint flags, float3 p, float resolution) {
   const Records function = called_function(records, record);
   const float scale = call_result_scale(record[ROW_PARAMETERS]);
   const float3 inner = function_point(record, flags, p);
   const float lever = max3(fabs(p)) + scale * function_lever(record, function, inner);
   const float size = kind == KIND_SOLID ? max(DIFFERENCE_WIDTH * resolution, 0.5f * LEAST_DIFFERENCE * lever)
-                                        : max(resolution, LEAST_FRACTAL_DIFFERENCE * lever);
+                                        : max(0.5f * resolution, LEAST_FRACTAL_DIFFERENCE * lever);
   const float4 box = probe_function_box(record, function, p, inner);
   float3 centre = p;
   float3 gradient = (float3)(0.0f);
   float value, sum = 0.0f;
-  // The middle, four corners, and perhaps four more.
+  float4 highest = (float4)(-FAR);  // A corner and its value.
+  // The middle, four corners, and perhaps six points on the axes.
 #pragma unroll 1
-  for (int i = -1; i < 8; ++i) {
-    const float3 corner = i < 0 ? (float3)(0.0f) : tetrahedron_corner(i & 3);
+  for (int i = -1; i < 10; ++i) {
+    const float3 corner = i < 0   ? (float3)(0.0f)
+                          : i < 4 ? tetrahedron_corner(i)
+                                  : ((i & 1) ? 1.0f : -1.0f) * axis_vector(i / 2 - 2);
     const float3 outer = centre + size * corner;
     const float3 there = function_point(record, flags, outer);
     const ulong open = kind == KIND_SOLID && SCENE_GATES ? find_leaf(survey_of(records, function), there).slab.open : 0;
     const float sample = function_value(record, function, kind, outer, there, open);
     if (i < 0) value = sample;
-    if (i < 0 && value < probe_value(box)) break;
-    gradient += corner * (sample - value);
+    if (i >= 0 && sample > highest.w) highest = with_w(corner, sample);
+    gradient += corner * (sample - value) * (i < 4 ? 1.0f : 2.0f);
     sum += sample - value;
     if (i != 3) continue;
-    if (kind != KIND_SOLID || square(sum) <= square(MOST_BEND) * dot(gradient, gradient)) break;
-    centre += 3.0f * size * unit(gradient * (1.0f / (max3(fabs(gradient)) + SLIVER)));
+    if (kind != KIND_SOLID) break;
+    const float change = max3(fabs(gradient));
+    const bool is_flat = change * scale < FLAT_SHARE * size * survey_of(records, function)->steepness;
+    if (!is_flat && square(sum) <= square(MOST_BEND) * dot(gradient, gradient)) break;
+    // In a sheet the function rises both ways, and the differences cancel.
+    centre += 3.0f * size * (sum > 0.5f * change ? highest.xyz : unit(gradient * (1.0f / (change + SLIVER))));
     gradient = (float3)(0.0f);
   }
-  gradient = clamp(gradient * (0.25f * scale / size), -1e15f, 1e15f);
-  if (value < probe_value(box)) {
+  // Beside where it is undefined, differences tell nothing.
+  gradient = highest.w < FAR ? clamp(gradient * (0.25f * scale / size), -1e15f, 1e15f) : (float3)(0.0f);
+  // A steep function is far below zero even where a ray has only just entered it.
+  if (scale * value + 2.0f * resolution * max(norm(gradient) - 1.0f, 0.0f) < scale * probe_value(box)) {
     value = probe_value(box);
     // By the images of the axes, since a wide word has no matrix of floats.
     for (int axis = 0; axis < 3; ++axis) {
