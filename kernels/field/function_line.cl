@@ -31,6 +31,20 @@ FUNCTION Line estimate_line(Records records, Records record, uint flags, Segment
   return cut_to_box(record, function, flags, own, outer, inner, length);
 }
 
+/// A flush cut is zero on a plane. What is zero beside the point too has a volume, like the inside of an unsigned
+/// distance, and only that gives 0.
+FUNCTION float solid_value(Records record, Records function, uint flags, float3 outer, float3 inner, float lever,
+                           ulong open) {
+  bool beside = false;
+#pragma unroll 1
+  for (;; beside = true) {
+    const float value = function_value(record, function, KIND_SOLID, outer, inner, open);
+    if (beside || value != 0.0f) return beside && value != 0.0f ? SLIVER : value;
+    outer += vec3(37.0f, 53.0f, 71.0f) * (ROUNDING_ERROR * (lever + max3(fabs(outer))));
+    inner = function_point(record, flags, outer);
+  }
+}
+
 /// Beyond its reach on either side only a word's sign matters, and its slab gives that without the function.
 FUNCTION Line solid_line(Records records, Records record, uint flags, Segment outer, float length, float resolution,
                          Bound* bound) {
@@ -61,9 +75,11 @@ FUNCTION Line solid_line(Records records, Records record, uint flags, Segment ou
     own = (Line)(sign * (outside ? low : high));
     bound->inexact = true;
   } else {
-    const float margin = flush_margin(leaf.slab.steepness, function_lever(record, function, inner.start));
-    const float exact = function_value(record, function, KIND_SOLID, outer.start, inner.start, leaf.slab.open);
-    const float value = exact + margin;
+    const float lever = function_lever(record, function, inner.start);
+    const float margin = flush_margin(leaf.slab.steepness, lever);
+    const float exact = solid_value(record, function, flags, outer.start, inner.start, lever * scale, leaf.slab.open);
+    const float value = exact == 0.0f ? -margin - SLIVER : exact + margin;
+    bound->may_jump |= exact == 0.0f;
     own = sign * value - vec2(0.0f, rate * length);
     bound->rate = max(bound->rate, rate * scale);
     bound->margin = max(bound->margin, margin * scale);

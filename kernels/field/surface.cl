@@ -19,7 +19,7 @@ __attribute__((noinline)) bool is_beyond(Records records, Tape tape, uint side, 
 }
 
 /// In resolutions, how far apart the lines of `normal_of_jump` are; and at least in rounding errors.
-#define JUMP_SPACING 8.0f
+#define JUMP_SPACING 2.0f
 #define LEAST_JUMP_SPACING 128.0f
 /// It follows each for 2⁵ spacings at most, and finds the surface to 2⁻⁷ of one.
 enum { MOST_DOUBLINGS = 6, FINEST_HALVING = 7 };
@@ -43,8 +43,9 @@ FUNCTION float depth_of_jump(Records records, Tape tape, uint side, float3 start
 }
 
 /// Where a function jumps its gradient says nothing of the wall. This finds the wall again along two lines beside the
-/// ray, by the sign alone.
-FUNCTION float3 normal_of_jump(Records records, Tape tape, uint side, float3 p, float3 direction, float spacing) {
+/// ray, by the sign alone. They may pass through a thin sheet, which gets the `fallback`.
+FUNCTION float3 normal_of_jump(Records records, Tape tape, uint side, float3 p, float3 direction, float spacing,
+                               float3 fallback) {
   const float3 across =
       unit(cross(direction, fabs(direction.y) < 0.9f ? vec3(0.0f, 1.0f, 0.0f) : vec3(1.0f, 0.0f, 0.0f)));
   float3 normal = -direction;
@@ -54,6 +55,7 @@ FUNCTION float3 normal_of_jump(Records records, Tape tape, uint side, float3 p, 
     const float3 beside =
         line == 0 ? (float3)(0.0f) : ((line & 1) ? 1.0f : -1.0f) * (line < 3 ? across : cross(direction, across));
     const float depth = depth_of_jump(records, tape, side, p + spacing * beside, spacing * direction);
+    if (depth == FAR && !(line & 1)) return fallback;
     if (depth == FAR) continue;  // At an edge, the line on the other side serves.
     if (line == 0) middle = depth;
     normal += (depth - middle) * beside;
@@ -85,13 +87,16 @@ FUNCTION Surface shade_hit(World world, const Ray* ray, Hit hit) {
   surface.clearance = 0.5f * surface.resolution + rounding;
   surface.height = clamp(probe_value(sample.probe) * facing, -4.0f * surface.clearance, 4.0f * surface.clearance);
   const bool faces_away = hit.found == FOUND_SIGN && dot(surface.normal, ray->direction) > MOST_FACING_AWAY;
+  // The far face of a sheet that is thinner than the differences are wide.
+  if (faces_away) {
+    surface.normal = -surface.normal;
+    surface.height = 0.0f;
+  }
   if (jumps || (SCENE_JUMPS && hit.found == FOUND_SIGN && (faces_away || squared <= SLIVER))) {
     const float spacing = max(JUMP_SPACING * surface.resolution, LEAST_JUMP_SPACING * sample.rounding);
     surface.normal = normal_of_jump(world.records, world.pool + hit.tape, hit.side & FROM_INSIDE, surface.position,
-                                    ray->direction, spacing);
+                                    ray->direction, spacing, surface.normal);
     surface.height = 0.0f;
-  } else if (faces_away) {
-    surface.normal = -surface.normal;  // The far face of a sheet that is thinner than the differences are wide.
   }
   return surface;
 }
