@@ -8,7 +8,16 @@ __attribute__((noinline)) float value_at(Records records, Tape tape, float3 p) {
 
 __kernel void field_values(Records records, Tape pool, __constant Grid* grids, Tape whole, GLOBAL float4* points) {
   GLOBAL float4* point = points + get_global_id(0);
-  point->w = value_at(records, whole, point->xyz);
+  // Away from a function's surface the marcher makes do with bounds, so there the value comes from shading.
+  Tape word = whole;
+  while (!is_solid(word_kind(*word)) && !(word_flags(*word) & WORD_LAST)) ++word;
+  if (!is_solid(word_kind(*word))) {
+    point->w = value_at(records, whole, point->xyz);
+    return;
+  }
+  Sample sample;
+  sample_field(records, whole, point->xyz, 0.0f, ON_SURFACE, &sample);
+  point->w = probe_value(sample.probe);
 }
 
 /// For each pixel: how deep into a solid the ray was at worst before its hit, by tiny steps through the whole tape;

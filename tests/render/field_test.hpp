@@ -1,5 +1,6 @@
 #pragma once
 
+#include "kernels/layout.h"
 #include "tests/render/embedded.hpp"
 #include "tests/render/support.hpp"
 
@@ -14,10 +15,16 @@ Rows run_kernel(const char* name, const Geometry& geometry, Rows rows, const Arg
   cells.build(geometry, programs);
   cl::Kernel kernel(
       programs.get({scene_prelude(geometry.features) + std::string(test_file("tests/render/field_test.cl"))}), name);
+  // Only hard unions join the words that stand apart, so they may as well follow the rest.
+  Words words = geometry.tape.words;
+  for (const glm::uvec2& word : geometry.tape.apart) {
+    if (!words.empty())
+      words.back() = device::with_flags(words.back(), device::word_flags(words.back()) & ~device::WORD_LAST);
+    words.push_back(word);
+  }
   DeviceBuffer tape;
   DeviceBuffer buffer;
-  bind_arguments(kernel, cells.buffers(), tape.upload(device, geometry.tape.words), arguments...,
-                 buffer.upload(device, rows));
+  bind_arguments(kernel, cells.buffers(), tape.upload(device, words), arguments..., buffer.upload(device, rows));
   device.run(kernel, rows.size());
   device.queue.enqueueReadBuffer(buffer.get(), CL_TRUE, 0, rows.size() * sizeof(glm::vec4), rows.data());
   return rows;

@@ -160,7 +160,7 @@ double differing(const Picture& a, const Picture& b, int levels) {
 }
 
 testing::AssertionResult differs_only_at_edges(const Picture& picture, const ScenePtr& reference, Mode mode,
-                                               Renderer& with) {
+                                               Renderer& with, double edge_width) {
   constexpr int levels = 3;
   constexpr int jump_levels = 16;
   const Picture expected = draw(reference, mode, picture.size, with);
@@ -189,7 +189,7 @@ testing::AssertionResult differs_only_at_edges(const Picture& picture, const Sce
         low = min(low, beside);
         high = max(high, beside);
       }
-      on_edge = radius < 0.1 && any(greaterThan(high - low, glm::ivec4(jump_levels)));
+      on_edge = radius < edge_width && any(greaterThan(high - low, glm::ivec4(jump_levels)));
     }
     if (!on_edge && !is_within()) {
       return testing::AssertionFailure() << mode_names.at(static_cast<size_t>(mode)) << " pixel " << pixel << " is "

@@ -39,9 +39,9 @@ FloatImage draw_linear(const ScenePtr& scene, Mode mode, int samples, const glm:
 /// The share of the pixels that differ by more than `levels` in some channel.
 double differing(const Picture& a, const Picture& b, int levels);
 /// Two marchers may put a ray that grazes an edge on either side of it. So a pixel may differ from the reference's if
-/// that jumps within a tenth of a pixel of the ray, and otherwise only towards what that shows within the same pixel.
+/// that jumps within `edge_width` pixels of the ray, and otherwise only towards what that shows within the same pixel.
 testing::AssertionResult differs_only_at_edges(const Picture& picture, const ScenePtr& reference, Mode mode,
-                                               Renderer& with = renderer());
+                                               Renderer& with = renderer(), double edge_width = 0.1);
 glm::dvec4 mean(const FloatImage& image);
 
 }  // namespace isomarch
