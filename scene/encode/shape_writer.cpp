@@ -131,7 +131,8 @@ Extent write_shape(Encoder& encoder, const Table& node, const Context& context, 
                                         : append_in_floats(encoder, placed, context, joint);
   if (shape.field == FIELD_FRACTAL && !in_doubles) instruction.radius = static_cast<float>(orbit_radius(pack));
   if (shape.field == FIELD_CONVEX) instruction.flags &= ~uint{WORD_IRREGULAR};
-  instruction.stands_apart = shape.field == FIELD_FRACTAL && context.stands_apart && !context.material.may_transmit;
+  instruction.stands_apart =
+      shape.field == FIELD_FRACTAL && context.stands_apart && !context.material.may_transmit && !in_doubles;
   instruction.plain = shape.field == FIELD_CONVEX && context.warps == 0 && !context.reach.is_widened();
 
   const Extent extent = enter_shape(geometry, instruction, placed, context);
