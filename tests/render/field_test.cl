@@ -1,5 +1,6 @@
 #include "kernels/camera.cl"
 #include "kernels/cells/cells.h"
+#include "kernels/field/sample.cl"
 
 __attribute__((noinline)) float value_at(Records records, Tape tape, float3 p) {
   return line_start(
