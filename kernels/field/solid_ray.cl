@@ -192,8 +192,11 @@ FUNCTION bool march_surveyed(const SolidRay* in, int most_steps, Bracket* at, Hi
       part = next;
       // A slab may be so thin that its planes serve as the two samples.
       const float width = next.end - next.start;
-      inside = next.ends_inside & ((width == 0.0f) | ((width < STRAIGHT_SPAN * solid_resolution(in, next.start)) &
-                                                      (next.start > t_enter) & (slab.jump == 0.0f)));
+      // But where a leaf is inside from its wall on, the last step may have crossed a jump.
+      inside =
+          next.ends_inside &
+          (((width == 0.0f) & (at->last_t >= next.start)) |
+           ((width < STRAIGHT_SPAN * solid_resolution(in, next.start)) & (next.start > t_enter) & (slab.jump == 0.0f)));
       if (inside)
         *at = (Bracket){next.end,   width > 0.0f ? -0.5f * slab.thickness : -SLIVER,
                         next.start, width > 0.0f ? 0.5f * slab.thickness : 0.0f,
