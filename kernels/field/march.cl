@@ -180,7 +180,8 @@ FUNCTION int sampled_step(const Ray* ray, const Bound* bound, float length, Leg*
   // Two values tell how it falls only if both are true ones, and then it falls no faster than its line.
   search->fall = leg->last_value == 0.0f || bound->inexact ? fall : min(search->fall, fall);
   leg->last_value = bound->inexact ? 0.0f : here;
-  const float step = search_step(search, safe, LEAST_STEP * resolution, bound->margin + rate * rounding, resolution);
+  const float least = bound->fractal ? resolution : LEAST_STEP * resolution;  // It may have no inside to land in.
+  const float step = search_step(search, safe, least, bound->margin + rate * rounding, resolution);
   const float longest = min(max(bound->valid, resolution), remaining);
   leg->t = min(leg->t + min(step, longest) + rounding, leg->end);
   leg->stretch = max(next_stretch(length, min(safe, max(bound->valid, LEAST_CREDIT * length)), bound->curved),
@@ -205,8 +206,9 @@ FUNCTION int march_step(Records records, Tape tape, const Ray* ray, Leg* leg, Hi
   const bool exact = !USES_KIND(KIND_DISPLACE) || bound.error <= resolution;
   const float rounding = ray_rounding(ray, leg->t);
   hit->tolerance = next_tolerance(hit->tolerance, here, rounding);
-  if (MARCHES_SAMPLED && (bound.sampled || is_bracketed(&leg->search)) && !(undecided && here < 0.0f) &&
-      !(bound.fractal && here < resolution)) {
+  const bool near_fractal = bound.fractal && here > 0.0f && here < resolution;
+  if (MARCHES_SAMPLED && ((bound.sampled && !near_fractal) || is_bracketed(&leg->search)) &&
+      !(undecided && here < 0.0f)) {
     // A sign is of no use before the noise is exact enough to tell it.
     bound.inexact |= !exact;
     return here <= 0.0f && !exact ? STEP_GOES_ON : sampled_step(ray, &bound, length, leg, hit);
