@@ -27,10 +27,11 @@ FUNCTION Affine between(float low, float high) {
 /// Lets each kind of bound improve the other, and keeps both within ±FAR, which stands for no end. The operations leave
 /// this to their caller.
 FUNCTION Affine tightened(Affine a) {
+  a.error += 4.0f * ROUNDING_ERROR * radius_of(a);  // Or the small end of a vast range would be lost.
   const float radius = radius_of(a);
   const float low = fmax(a.low, a.middle - radius);
   const float high = fmin(a.high, a.middle + radius);
-  if (low == high) return exactly(low);
+  if (low == high) return exactly(clamp(low, -FAR, FAR));
   if (high - low >= 2.0f * a.error && radius + fabs(a.middle) < FAR)
     return (Affine){a.slopes, a.middle, a.error, low, high};
   return low == low && (a.low > -INFINITY || !is_nowhere(a)) ? between(clamp(low, -FAR, FAR), clamp(high, -FAR, FAR))
@@ -99,6 +100,8 @@ FUNCTION Affine affine_mix(Affine a, Affine b, Affine t) {
 FUNCTION bool may_be_zero(Affine a) { return a.low <= 0.0f && a.high >= 0.0f && a.low < a.high; }
 
 FUNCTION Affine affine_divide(uint* doubts, Affine a, Affine b) {
+  if (b.low == 0.0f && b.high == 0.0f && !is_nowhere(a))
+    return between(a.low > 0.0f ? FAR : -FAR, a.high < 0.0f ? -FAR : FAR);
   if (may_be_zero(b) && !is_nowhere(a)) {
     *doubts |= DOUBT_BRANCH;
     return between(a.low >= 0.0f && b.low == 0.0f ? a.low / b.high : -FAR,
@@ -145,9 +148,11 @@ FUNCTION Affine affine_smooth_min(uint* counted, Affine a, Affine b, float k) {
   const float share = clamp(plain_divide(at_high - at_low, lead.high - lead.low + SLIVER), 0.0f, 1.0f);
   const float farthest = clamp(k * (1.0f - 2.0f * share), lead.low, lead.high);
   const float spread = 0.5f * max(plain_smooth_min(farthest, 0.0f, k) - at_low - share * (farthest - lead.low), 0.0f);
-  return with_range(
-      along_plane(a, share, b, 1.0f - share, b.middle + at_low + share * (lead.middle - lead.low) + spread, spread),
-      plain_smooth_min(a.low, b.low, k), plain_smooth_min(a.high, b.high, k));
+  // Where the weight of a vast operand vanishes, its rounding errors do not.
+  const float rounding = 4.0f * ROUNDING_ERROR * (lead.high - lead.low);
+  return with_range(along_plane(a, share, b, 1.0f - share,
+                                b.middle + at_low + share * (lead.middle - lead.low) + spread, spread + rounding),
+                    plain_smooth_min(a.low, b.low, k), plain_smooth_min(a.high, b.high, k));
 }
 
 /// Where either may be chosen.

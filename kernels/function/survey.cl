@@ -119,6 +119,7 @@ FUNCTION bool enclose(Slab* slab, CellBounds bounds, Evidence evidence, float4 c
   const float size = min(fabs(middle), max(-evidence.least, evidence.greatest));
   // What the bounds leave out of account, a sample may show.
   const bool is_void = (doubts & DOUBT_OPAQUE) || evidence.stray > 0.25f * swing + fmax(1e-5f * size, 0.0f);
+  if (!is_void || (doubts & DOUBT_OPAQUE)) slab->open = as_ulong(bounds.open);
   if (!is_void && middle != middle) {
     make_flat(slab, FAR, FAR);
     return false;
@@ -204,7 +205,7 @@ __kernel void survey_cells(Records records, GLOBAL float4* rows, Survey survey, 
   CellBounds bounds = {(float4)(0.0f), 0.0f, 0.0f, 0.0f, DOUBT_OPAQUE, own.open};
   if (round.has_bounds) bounds = all_bounds[group * CHILDREN + child];
   const Evidence evidence = weigh_samples(samples, as_float(brick_steepness), side, bounds);
-  Slab slab = {(float3)(0.0f), 0.0f, 0.0f, evidence.steepness, evidence.jump, as_ulong(bounds.open)};
+  Slab slab = {(float3)(0.0f), 0.0f, 0.0f, evidence.steepness, evidence.jump, open};
   const bool hiding = !round.is_deform && enclose(&slab, bounds, evidence, cube, extent, round.trusts_samples);
 
   const float swing = (0.5f + SURVEY_MARGIN) * side * dot(fabs(slab.gradient), (float3)(1.0f));

@@ -50,6 +50,7 @@ std::optional<Gates> gates_above(const Function& function, const std::vector<Id>
   const size_t count = function.terms.size();
   Gates gates{std::vector<std::array<GateSet, 2>>(count), std::vector<bool>(count)};
   std::vector<double> own_cost(count + 1);
+  std::vector<bool> loop_has_gates(function.loops.size() + 1);
   int used = 0;
   for (Id id = 0; id < count; ++id) {
     const Term& term = function[id];
@@ -67,9 +68,15 @@ std::optional<Gates> gates_above(const Function& function, const std::vector<Id>
       gates.has_gates_within[id] = true;
       if (owners[operand] == id) own_cost[id] -= own_cost[operand];
     }
-    for (const Id operand : term.operands) {
-      if (operand != no_term && term.loop == 0 && gates.has_gates_within[operand]) gates.has_gates_within[id] = true;
-    }
+    // Whatever a loop gives may depend on all that went into it.
+    const std::uint32_t loop = term.op == Op::Exit ? term.number + 1 : term.loop;
+    for_each_need(function, id, [&](Id need) {
+      if (!gates.has_gates_within[need]) return;
+      gates.has_gates_within[id] = true;
+      for (std::uint32_t around = loop; around != 0; around = function.loops[around - 1].parent)
+        loop_has_gates[around] = true;
+    });
+    if (term.op == Op::Exit && loop_has_gates[loop]) gates.has_gates_within[id] = true;
     if (owners[id] != no_term) own_cost[owners[id]] += own_cost[id];
   }
   return gates;

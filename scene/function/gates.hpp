@@ -14,7 +14,7 @@ struct Gates {
   /// By term: the gate of each of its first two operands, or 0. Where an operand of a choice outside all loops loses,
   /// the gates within it may be shut too: it has a gate itself, or shutting them only makes it lose by more.
   std::vector<std::array<GateSet, 2>> of_operands;
-  /// Also by term, as far as no loop is in the way.
+  /// Also by term.
   std::vector<bool> has_gates_within;
 };
 
