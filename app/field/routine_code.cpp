@@ -23,13 +23,13 @@ constexpr const char* never_inlined = "__attribute__((noinline))";
 std::string routine_code(const std::vector<RoutinePtr>& routines, bool wide) {
   std::array<std::string, 6> lists;
   std::array<int, 6> sizes{};
-  bool has_gates = false;
+  bool has_costly_solid = false;
   bool may_jump = false;
   bool has_cheap_solid = false;
   for (const RoutinePtr& routine : routines) {
     if (!routine) continue;
     sizes.at(static_cast<size_t>(routine->role)) += routine->size;
-    has_gates |= routine->has_gates;
+    has_costly_solid |= routine->role == Role::Solid && routine->size > largest_cheap_solid;
     may_jump |= routine->may_jump &&
                 (routine->role == Role::Solid || routine->role == Role::Deform || routine->role == Role::Number);
     has_cheap_solid |= routine->role == Role::Solid && routine->size <= largest_cheap_solid;
@@ -59,10 +59,10 @@ std::string routine_code(const std::vector<RoutinePtr>& routines, bool wide) {
   }
 
   std::string text = fmt::format(
-      "#define SCENE_WIDE_FUNCTIONS {:d}\n#define SCENE_GATES {:d}\n#define SCENE_JUMPS {:d}\n#define "
+      "#define SCENE_WIDE_FUNCTIONS {:d}\n#define SCENE_COSTLY_SOLIDS {:d}\n#define SCENE_JUMPS {:d}\n#define "
       "SCENE_CHEAP_SOLIDS {:d}\n"
       "#define NOISE_LEAF {}\n#define FOR_EACH_WIDE(X){}\n",
-      wide, has_gates, may_jump && !std::getenv("K_NOJUMP"), has_cheap_solid,
+      wide, has_costly_solid, may_jump && !std::getenv("K_NOJUMP"), has_cheap_solid,
       sizes.at(static_cast<size_t>(Role::Graph)) <= largest_inlined_graphs ? "FUNCTION" : never_inlined, wide_list);
   text += fmt::format("#define SCENE_LEAVES_AT_ONCE {}\n",
                       std::clamp(sizes.at(static_cast<size_t>(Role::Solid)) / 40, 3, 12));

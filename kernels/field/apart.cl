@@ -6,7 +6,7 @@
 #define STANDS_APART(kind) (((SCENE_APART_KINDS) >> (kind)) & 1)
 
 #ifndef FRACTAL_BOLDNESS
-#define FRACTAL_BOLDNESS 0.4f
+#define FRACTAL_BOLDNESS 0.55f
 #endif
 /// The longest step of a fractal's ray, for each unit of its estimate.
 #ifndef MOST_RELAXATION

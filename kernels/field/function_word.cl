@@ -92,9 +92,9 @@ FUNCTION float trap_of(Records records, Records record, uint flags, float3 p) {
 /// sheet, which it stops a resolution short of.
 #define LEAST_FRACTAL_DIFFERENCE (8.0f * ROUNDING_ERROR)
 /// The value in the middle may differ from the mean around it by this share of the change across.
-#ifndef MOST_BEND
 #define MOST_BEND 0.2f
-#endif
+/// For each side of its leaf: the normals in a thinner slab differ by less than one of their 255 levels.
+#define PLANE_THICKNESS 1e-3f
 /// Below this share of its steepest slope, a function may be level on its surface, as a cube is.
 #define FLAT_SHARE 4e-3f
 
@@ -113,20 +113,26 @@ FUNCTION float4 probe_function(Records records, Records record, uint kind, uint 
                                         : max(0.5f * resolution, LEAST_FRACTAL_DIFFERENCE * lever);
   const float4 box = probe_function_box(record, function, p, inner);
   // Just beyond its leaf, a gate that is shut can only have begun to matter.
-  const ulong open = kind == KIND_SOLID && SCENE_GATES ? find_leaf(survey_of(records, function), inner).slab.open : 0;
+  const bool is_costly = kind == KIND_SOLID && SCENE_COSTLY_SOLIDS && !is_wide(record);
+  Leaf leaf = {{(float3)(0.0f), -FAR, 2.0f * FAR, 0.0f, 0.0f, ALL_GATES}};
+  if (is_costly) leaf = find_leaf(survey_of(records, function), inner);
+  // Where the slab is below the box, or is a plane, it tells all that the samples would.
+  float value = slab_low(&leaf.slab, inner) + leaf.slab.thickness;
+  const bool is_below_box = is_costly && value + 4.0f * leaf.slab.steepness * size / scale < probe_value(box);
+  const bool is_plane = is_costly && leaf.slab.thickness < PLANE_THICKNESS * leaf.side * max3(fabs(leaf.slab.gradient));
   float3 centre = p;
   float3 gradient = (float3)(0.0f);
-  float value, sum = 0.0f;
+  float sum = 0.0f;
   float4 highest = (float4)(-FAR);  // A corner and its value.
   // The middle, four corners, and perhaps six points on the axes.
 #pragma unroll 1
-  for (int i = -1; i < 10; ++i) {
+  for (int i = -1; i < (is_below_box ? -1 : is_plane ? 0 : 10); ++i) {
     const float3 corner = i < 0   ? (float3)(0.0f)
                           : i < 4 ? tetrahedron_corner(i)
                                   : ((i & 1) ? 1.0f : -1.0f) * axis_vector(i / 2 - 2);
     const float3 outer = centre + size * corner;
     const float3 there = function_point(record, flags, outer);
-    const float sample = function_value(record, function, kind, outer, there, open);
+    const float sample = function_value(record, function, kind, outer, there, leaf.slab.open);
     if (i < 0) value = sample;
     if (i >= 0 && sample > highest.w) highest = with_w(corner, sample);
     gradient += corner * (sample - value) * (i < 4 ? 1.0f : 2.0f);
@@ -143,14 +149,14 @@ FUNCTION float4 probe_function(Records records, Records record, uint kind, uint 
   // Beside where it is undefined, differences tell nothing.
   gradient = highest.w < FAR ? clamp(gradient * (0.25f * scale / size), -1e15f, 1e15f) : (float3)(0.0f);
   // A steep function is far below zero even where a ray has only just entered it.
-  if (scale * value + 2.0f * resolution * max(norm(gradient) - 1.0f, 0.0f) < scale * probe_value(box)) {
-    value = probe_value(box);
-    // By the images of the axes, since a wide word has no matrix of floats.
-    for (int axis = 0; axis < 3; ++axis) {
-      const Segment along = {p, axis_vector(axis), 0.0f};
-      gradient = vec3(gradient.y, gradient.z,
-                      scale * dot(probe_gradient(box), function_segment(record, flags, along).direction));
-    }
+  const float steepness = is_plane ? norm(leaf.slab.gradient) : norm(gradient);
+  const bool shows_box =
+      is_below_box || scale * value + 2.0f * resolution * max(steepness - 1.0f, 0.0f) < scale * probe_value(box);
+  if (shows_box) value = probe_value(box);
+  // By the images of the axes, since a wide word has no matrix of floats.
+  for (int axis = 0; axis < 3 && (shows_box || is_plane); ++axis) {
+    const float3 along = function_segment(record, flags, (Segment){p, axis_vector(axis), 0.0f}).direction;
+    gradient = vec3(gradient.y, gradient.z, scale * dot(shows_box ? probe_gradient(box) : leaf.slab.gradient, along));
   }
   return make_probe(gradient, value * scale - record_rounding(record));
 }

@@ -157,7 +157,7 @@ FUNCTION Affine affine_smooth_min(uint* counted, Affine a, Affine b, float k) {
 
 /// Where either may be chosen.
 FUNCTION Affine affine_either(uint* doubts, Affine a, Affine b) {
-  *doubts |= is_nowhere(a) || is_nowhere(b) ? DOUBT_BRANCH | DOUBT_UNDEFINED : DOUBT_BRANCH;
+  if (is_nowhere(a) || is_nowhere(b)) *doubts |= DOUBT_UNDEFINED;
   if (is_nowhere(a) || is_nowhere(b)) return is_nowhere(a) ? b : a;
   return (Affine){
       0.5f * (a.slopes + b.slopes), 0.5f * (a.middle + b.middle),

@@ -72,8 +72,10 @@ FUNCTION Bounded select_among(uint code, Bounded condition, Bounded a, Bounded b
     return (Bounded){chosen.real, chosen.doubts, a.open | b.open | condition.open};
   }
   // Whatever the condition is, the result is one of the two.
-  Bounded either = {a.real, a.doubts | b.doubts | (condition.doubts & DOUBT_LATTICE), a.open | b.open | condition.open};
+  Bounded either = {a.real, a.doubts | b.doubts | (condition.doubts & ~(DOUBT_OPAQUE | DOUBT_UNDEFINED)),
+                    a.open | b.open | condition.open};
   if (condition.doubts & DOUBT_OPAQUE) either.doubts |= DOUBT_LATTICE;
+  if (condition.doubts & DOUBT_UNDEFINED) either.doubts |= DOUBT_BRANCH;
   if (code == CODE_SELECT) either.real = affine_either(&either.doubts, a.real, b.real);
   if (code == CODE_SELECT_TRUTH && bits_of(a) != bits_of(b)) either.real = from_bits(UNDECIDED);
   if (code == CODE_SELECT_INTEGER && bits_of(a) != bits_of(b)) either.doubts |= DOUBT_OPAQUE;
@@ -88,6 +90,13 @@ FUNCTION Affine compare(uint code, Affine a, Affine b, bool may_be_undefined) {
                       lead.low != lead.high || lead.low != 0.0f || may_be_undefined);
   if (code == CODE_less) return make_truth(lead.low < 0.0f, !(lead.high < 0.0f) || may_be_undefined);
   return make_truth(lead.low <= 0.0f, !(lead.high <= 0.0f) || may_be_undefined);
+}
+
+/// The doubts of a comparison that is undecided. `position` tells it from the others.
+FUNCTION uint doubts_of_cut(Affine a, Affine b, uint position) {
+  const Affine lead = lead_of(a, b);
+  const bool is_planar = lead.error < 0.2f * radius_of(lead);
+  return is_planar ? (1u << position % 11 | 1u << (11 + position % 13)) << FIRST_CUT_BIT : DOUBT_BRANCH;
 }
 
 /// Integers have no bounds: they are the same throughout the cell, or nothing is known.
@@ -222,6 +231,7 @@ FUNCTION Bounded interpret(GLOBAL const uint4* program, GLOBAL const uint* pool,
         result = select_among(code, a, b, c);
       } else if (code >= CODE_less) {
         result.real = operate_exactly(code, a, b, &result.doubts);
+        if (code <= CODE_equal && bits_of(result) == UNDECIDED) result.doubts |= doubts_of_cut(a.real, b.real, next);
       } else {
         if (code >= CODE_min && code <= CODE_smooth_min) {
           result = choose(instruction.x, a, b, c.real.middle, open);

@@ -19,7 +19,11 @@ BEGIN_PORTABLE
     return result;                                           \
   }
 ONE_INSTRUCTION(plain_reciprocal, "rcp.approx.ftz")
+#ifdef K_MINUS
+FUNCTION float plain_negate(float a) { return -a; }
+#else
 ONE_INSTRUCTION(plain_negate, "neg")  // This one merges into the instruction that uses it, and a minus sign would not.
+#endif
 ONE_INSTRUCTION(plain_sqrt, "sqrt.approx.ftz")
 ONE_INSTRUCTION(plain_inverse_sqrt, "rsqrt.approx.ftz")
 ONE_INSTRUCTION(plain_exp2, "ex2.approx.ftz")

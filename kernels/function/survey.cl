@@ -134,7 +134,8 @@ FUNCTION bool enclose(Slab* slab, CellBounds bounds, Evidence evidence, float4 c
   const bool is_loose = unexplained > HIDING_FACTOR * swing + doubt;
   const bool like_distance =
       max(evidence.least, -evidence.greatest) < 4.0f * extent * evidence.steepness && evidence.least < FAR;
-  const bool has_excuse = doubts & (DOUBT_LATTICE | DOUBT_OPAQUE);
+  const bool has_excuse = (doubts & (DOUBT_LATTICE | DOUBT_OPAQUE)) ||
+                          (is_loose && !(doubts & DOUBT_BRANCH) && popcount(doubts >> FIRST_CUT_BIT) == 2);
   const bool by_samples = like_distance && (has_excuse || (trusts_samples && is_loose));
   const float sampled_low = evidence.least - reach;
   const float sampled_high = min(evidence.greatest + reach, FAR);
@@ -151,7 +152,7 @@ FUNCTION bool enclose(Slab* slab, CellBounds bounds, Evidence evidence, float4 c
   }
   const bool hides = is_loose && !by_samples && low <= 0.0f && high >= 0.0f;
   if (hides) slab->jump = FAR;
-  if (!by_samples && (doubts & (DOUBT_BRANCH | DOUBT_UNDEFINED))) slab->jump = max(slab->jump, SLIVER);
+  if (!by_samples && (doubts & ~(DOUBT_LATTICE | DOUBT_OPAQUE))) slab->jump = max(slab->jump, SLIVER);
   return hides && like_distance;
 }
 

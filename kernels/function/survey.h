@@ -55,6 +55,9 @@ enum {
   DOUBT_LATTICE = 1 << 1,    // It holds a step of `floor`. The bounds are often far too wide, as for any hashed noise.
   DOUBT_UNDEFINED = 1 << 2,  // Part of it may be no number, and the bounds are those of the rest.
   DOUBT_OPAQUE = 1 << 3,     // The bounds are void, since an integer or the rounds of a loop vary.
+  /// From this bit on, each comparison that cuts the cell along a plane sets two bits of its own. The samples at the
+  /// corners see both sides of one such cut, but not what lies between two.
+  FIRST_CUT_BIT = 8,
 };
 
 /// What the first of a survey's two kernels hands to the second: an `Affine` of affine.cl, and the gates that it needs.

@@ -9,8 +9,6 @@
 namespace isomarch::ir {
 namespace {
 
-/// Testing a gate takes a few instructions, and splits the code that a compiler can schedule.
-constexpr double least_gated_cost = 12;
 /// About how many rounds a loop is taken to have.
 constexpr int typical_rounds = 6;
 
@@ -62,8 +60,7 @@ std::optional<Gates> gates_above(const Function& function, const std::vector<Id>
       const bool is_link = nests && direction_of(function[operand].op) == direction;
       const bool pays = owners[operand] == id && own_cost[operand] >= threshold;
       if (is_link || !(nests || pays)) continue;
-      if (used == (std::getenv("K_GATES") ? std::atoi(std::getenv("K_GATES")) : std::numeric_limits<GateSet>::digits))
-        return std::nullopt;
+      if (used == std::numeric_limits<GateSet>::digits) return std::nullopt;
       gates.of_operands[id].at(side) = GateSet{1} << used++;
       gates.has_gates_within[id] = true;
       if (owners[operand] == id) own_cost[id] -= own_cost[operand];
@@ -86,7 +83,7 @@ std::optional<Gates> gates_above(const Function& function, const std::vector<Id>
 
 Gates choose_gates(const Function& function, bool wanted) {
   const std::vector<Id> owners = find_owners(function);
-  for (double threshold = wanted ? least_gated_cost : std::numeric_limits<double>::infinity();; threshold *= 1.15) {
+  for (double threshold = wanted ? least_gated_cost() : std::numeric_limits<double>::infinity();; threshold *= 1.15) {
     if (std::optional<Gates> gates = gates_above(function, owners, threshold)) return *std::move(gates);
   }
 }

@@ -10,6 +10,9 @@ namespace isomarch::ir {
 /// A bit for each gate.
 using GateSet = std::uint64_t;
 
+/// A jump over less than this takes a GPU longer than the instructions do, since it empties their cache.
+inline double least_gated_cost() { return std::getenv("K_GATE") ? std::atof(std::getenv("K_GATE")) : 90; }
+
 struct Gates {
   /// By term: the gate of each of its first two operands, or 0. Where an operand of a choice outside all loops loses,
   /// the gates within it may be shut too: it has a gate itself, or shutting them only makes it lose by more.

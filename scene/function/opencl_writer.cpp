@@ -10,6 +10,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <span>
 
 namespace isomarch::ir {
 namespace {
@@ -83,9 +84,11 @@ class Writer {
     return tests;
   }
 
-  void write_steps(std::uint32_t loop) {
+  void write_steps(std::uint32_t loop, bool after_test = false) {
+    const auto test = std::ranges::find(steps_[loop], true, &Step::follows_test);
+    const std::span<const Step> steps(after_test ? test : steps_[loop].begin(), after_test ? steps_[loop].end() : test);
     // A term that is skipped gets a value too, or compilers would keep a register for it from the very start.
-    for (const Step& step : steps_[loop]) {
+    for (const Step& step : steps) {
       if (!step.runs_loop)
         line("{} t{} = {};", type_of(step.term), step.term,
              far_side_.contains(step.term) ? far_side_.at(step.term) : "0");
@@ -96,7 +99,7 @@ class Writer {
       for (; entered.size() > shared; entered.pop_back()) line("}}");
       while (entered.size() < tests.size()) line("if ({}) {{", entered.emplace_back(tests[entered.size()]));
     };
-    for (const Step& step : steps_[loop]) {
+    for (const Step& step : steps) {
       enter(tests_of(step.guard));
       if (step.runs_loop) {
         write_loop(function_[step.term].number);
@@ -119,6 +122,7 @@ class Writer {
       if (term.op == Op::Exit && term.number == index) line("t{} = {};", id, name(term.operands[0]));
     }
     line("break; }}");
+    write_steps(index + 1, true);
     for (const Loop::Variable& variable : loop.variables)
       line("const {} n{} = {};", type_of(variable.carried), variable.carried, name(variable.next));
     for (const Loop::Variable& variable : loop.variables) line("t{0} = n{0};", variable.carried);

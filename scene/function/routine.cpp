@@ -12,10 +12,9 @@ using namespace ir;
 namespace {
 
 /// In a smaller function, testing gates would cost what they save.
-constexpr int least_size_for_gates = 120;
+constexpr int least_size_for_gates = 300;
 /// Leaves a quarter of the gates for what lies within and around the groups of one long union.
 constexpr int most_groups = 48;
-constexpr int least_group_cost = 16;
 
 bool may_jump(const Term& term) {
   using enum Op;
@@ -40,11 +39,10 @@ Routine compile(const Function& given, Role role, unsigned noise_rows) {
   const bool wants_gates = role == Role::Solid && routine.size >= least_size_for_gates;
   if (wants_gates)
     function = copy_trivial_terms(group_extrema(
-        function,
-        std::max(routine.size / (std::getenv("K_GATES") ? std::atoi(std::getenv("K_GATES")) * 3 / 4 + 1 : most_groups),
-                 least_group_cost)));
+        function, static_cast<int>(std::max<double>(
+                      1.0 * routine.size / (std::getenv("K_GROUPS") ? std::atoi(std::getenv("K_GROUPS")) : most_groups),
+                      least_gated_cost()))));
   const Gates gates = choose_gates(function, wants_gates);
-  routine.has_gates = std::ranges::count(gates.has_gates_within, true) > 0;
   routine.plain = write_opencl(function, gates, Arithmetic::Plain);
   if (role <= Role::Trap) routine.wide = write_opencl(function, gates, Arithmetic::Wide);
   if (role == Role::Solid) routine.bounds = write_bounds_code(function, gates, routine.hoisted.size());

@@ -26,7 +26,6 @@ struct Routine {
   ir::BoundsCode bounds;  // Of a solid.
   /// About how many instructions its code has.
   int size = 0;
-  bool has_gates = false;
   /// It has an operation that is not continuous, or not defined everywhere.
   bool may_jump = false;
 

@@ -40,7 +40,9 @@ class Scheduler {
   }
 
   std::vector<Step> steps_of(std::uint32_t loop) {
-    const std::vector<Item> items = in_order(roots_of(loop));
+    std::vector<Item> items = in_order(loop, wanted_after(loop));
+    const size_t before_test = items.size();
+    std::ranges::copy(in_order(loop, wanted_by_next_round(loop)), std::back_inserter(items));
     for (auto item = items.rbegin(); item != items.rend(); ++item) pass_guard_on(*item);
 
     std::map<std::vector<Condition>, int> costs;
@@ -53,7 +55,8 @@ class Scheduler {
       Guard guard = *guards_[item];
       while (!guard.conditions.empty() && costs[guard.conditions] < least_branch_cost) guard.conditions.pop_back();
       const bool runs_loop = item >= first_loop_;
-      steps.push_back({runs_loop ? first_exit_[item - first_loop_] : item, runs_loop, std::move(guard)});
+      steps.push_back({runs_loop ? first_exit_[item - first_loop_] : item, runs_loop, steps.size() >= before_test,
+                       std::move(guard)});
     }
     return steps;
   }
@@ -72,30 +75,28 @@ class Scheduler {
     needs_[first_loop_ + loop - 1].push_back(need);
   }
 
-  std::vector<Item> roots_of(std::uint32_t loop) {
-    std::vector<Item> roots;
-    const auto add = [&](Id id, const Guard& guard) {
-      if (!takes_step(id) || function_[id].loop != loop) return;
-      roots.push_back(id);
-      widen(id, guard);
-    };
-    if (loop == 0) {
-      for (const Id result : function_.results) add(result, {});
-      return roots;
-    }
-    const Loop& own = function_.loops[loop - 1];
-    add(own.again, {});
+  std::vector<Id> wanted_after(std::uint32_t loop) const {
+    if (loop == 0) return function_.results;
+    std::vector<Id> wanted{function_.loops[loop - 1].again};
     for (Id id = first_exit_[loop - 1]; id < first_loop_; ++id) {
-      if (function_[id].op == Op::Exit && function_[id].number == loop - 1) add(function_[id].operands[0], {});
+      if (function_[id].op == Op::Exit && function_[id].number == loop - 1) wanted.push_back(function_[id].operands[0]);
     }
-    for (const Loop::Variable& variable : own.variables) add(variable.next, {.conditions = {{own.again, true}}});
-    return roots;
+    return wanted;
+  }
+
+  std::vector<Id> wanted_by_next_round(std::uint32_t loop) const {
+    std::vector<Id> wanted;
+    if (loop != 0)
+      std::ranges::transform(function_.loops[loop - 1].variables, std::back_inserter(wanted), &Loop::Variable::next);
+    return wanted;
   }
 
   /// Depth first, so that what one guard covers lies together, and follows the condition.
-  std::vector<Item> in_order(const std::vector<Item>& roots) {
+  std::vector<Item> in_order(std::uint32_t loop, const std::vector<Id>& roots) {
     std::vector<Item> items;
-    for (const Item root : roots) {
+    for (const Id root : roots) {
+      if (!takes_step(root) || function_[root].loop != loop) continue;
+      widen(root, {});
       std::vector<std::pair<Item, size_t>> path{{root, 0}};
       while (!path.empty()) {
         const auto [item, visited] = path.back();

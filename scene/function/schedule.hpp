@@ -6,7 +6,7 @@
 
 namespace isomarch::ir {
 
-/// A branch of a `Select`, or of the next round of a loop.
+/// A branch of a `Select`.
 struct Condition {
   Id truth = no_term;
   bool holds = true;
@@ -24,6 +24,8 @@ struct Step {
   /// A term; or with `runs_loop` the first `Exit` of a loop that is to run.
   Id term = no_term;
   bool runs_loop = false;
+  /// Only the next round of its loop needs it. Such steps come last.
+  bool follows_test = false;
   Guard guard{};
 };
 
