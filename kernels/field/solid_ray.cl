@@ -144,7 +144,9 @@ FUNCTION uint pass_leaf(GLOBAL const Survey* survey, const GridRay* walk, float*
   const int skip = walk->skips[index];
   const uint child = ((leaf.x & 3) | (leaf.y & 3) << 2 | (leaf.z & 3) << 4) ^ walk->mirrored_child;
   // An eighth of a brick that is empty is passed at once.
-  const int width = cell.stride == 0 ? 4 : ((uint)(cell.occupied >> (child & 0x2a)) & 0x330033u) == 0 ? 2 : 1;
+  const int width = (cell.stride == 0) | (skip > 0)                              ? 4
+                    : ((uint)(cell.occupied >> (child & 0x2a)) & 0x330033u) == 0 ? 2
+                                                                                 : 1;
   *t = exit_time(walk, 0.25f * convert_float3((leaf & -width) + (skip > 0 ? 4 * skip : width)));
   return (cell.occupied >> child & 1) ? cell.slab + cell.stride * child : 0;
 }
