@@ -39,8 +39,12 @@ FUNCTION float ray_resolution(const Ray* ray, float t) {
   return min(fabs(ray->resolution + ray->spread * t), STARTING_SPREAD * (t - ray->t_min));
 }
 
-/// A ray that grazes surfaces settles for less after so many steps, which ordinary rays never take.
-#define PATIENT_STEPS 128.0f
+#define MARCHES_SAMPLED \
+  (((SCENE_KINDS >> KIND_SOLID) & 1) || USES_WARP(WARP_DEFORM) || ROUTINES_IN(FOR_EACH_NUMBER) > 0)
+
+/// A ray that grazes surfaces settles for less after so many steps, which ordinary rays never take. They take
+/// one for each leaf of a function's survey, though.
+#define PATIENT_STEPS (MARCHES_SAMPLED ? 512.0f : 128.0f)
 /// By this factor at most, which makes 0.4 of a pixel from 1/40: any more would show.
 #define MOST_COARSENING 16.0f
 
@@ -141,9 +145,6 @@ FUNCTION float step_length(Tape tape, const Bound* bound, float safe, float reso
 }
 
 enum { STEP_GOES_ON, STEP_LEAVES, STEP_HITS, STEP_GIVES_UP };
-
-#define MARCHES_SAMPLED \
-  (((SCENE_KINDS >> KIND_SOLID) & 1) || USES_WARP(WARP_DEFORM) || ROUTINES_IN(FOR_EACH_NUMBER) > 0)
 
 /// In resolutions: within this, a ray that leaves a function's surface would only find it again.
 #define LEAVING_STEP 10.0f
