@@ -41,7 +41,9 @@ FUNCTION Reading read_point(Records function, bool is_deform, float3 p, float st
     const float shift = backwards ? -step : step;
     const float3 there = read_values(function, is_deform, p + shift * axis_vector(axis), open);
     if (axis < 0) value = there;
-    const float3 slope = clamp((there - value) / shift, -1e12f, 1e12f);
+    // A sample on a pole says nothing of the steepness around it.
+    const bool on_pole = fabs(value.x) > max(16.0f * fabs(there.x), 1e6f * step);
+    const float3 slope = on_pole ? (float3)(0.0f) : clamp((there - value) / shift, -1e12f, 1e12f);
     if (!backwards) {
       x = y;
       y = z;
@@ -104,7 +106,7 @@ FUNCTION Evidence weigh_samples(__local const float4* samples, float brick_steep
 
 FUNCTION void make_flat(Slab* slab, float low, float high) {
   slab->offset = low;
-  slab->thickness = high - low;
+  slab->thickness = (high - low) * (1.0f + ROUNDING_ERROR);  // Or a vast `low` would swallow `high`.
 }
 
 /// Sets what the slab says of the function's values. Returns whether the cell looks like a distance, but has bounds
@@ -146,7 +148,7 @@ FUNCTION bool enclose(Slab* slab, CellBounds bounds, Evidence evidence, float4 c
   } else {
     slab->gradient = bounds.plane.xyz / ((0.5f + SURVEY_MARGIN) * side);
     slab->offset = middle - dot(slab->gradient, centre) - bounds.error - doubt;
-    slab->thickness = high < FAR ? 2.0f * (bounds.error + doubt) : FAR;
+    slab->thickness = high < FAR ? 2.0f * (bounds.error + doubt) : 4.0f * FAR;
   }
   const bool hides = is_loose && !by_samples && low <= 0.0f && high >= 0.0f;
   if (hides) slab->jump = FAR;
