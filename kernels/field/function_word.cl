@@ -143,7 +143,8 @@ FUNCTION float4 probe_function(Records records, Records record, uint kind, uint 
   // Beside where it is undefined, differences tell nothing.
   gradient = highest.w < FAR ? clamp(gradient * (0.25f * scale / size), -1e15f, 1e15f) : (float3)(0.0f);
   // A steep function is far below zero even where a ray has only just entered it.
-  if (scale * value + 2.0f * resolution * max(norm(gradient) - 1.0f, 0.0f) < scale * probe_value(box)) {
+  const float leeway = probe_value(box) < 0.0f ? 2.0f * resolution * max(norm(gradient) - 1.0f, 0.0f) : 0.0f;
+  if (scale * value + leeway < scale * probe_value(box)) {
     value = probe_value(box);
     // By the images of the axes, since a wide word has no matrix of floats.
     for (int axis = 0; axis < 3; ++axis) {
