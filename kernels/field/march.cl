@@ -180,6 +180,7 @@ FUNCTION int sampled_step(const Ray* ray, const Bound* bound, float length, Leg*
     return STEP_LEAVES;
   // Two values tell how it falls only if both are true ones, and then it falls no faster than its line.
   search->fall = leg->last_value == 0.0f || bound->inexact ? fall : min(search->fall, fall);
+  leg->last_t = leg->t;
   leg->last_value = bound->inexact ? 0.0f : here;
   const float least = bound->fractal ? resolution : LEAST_STEP * resolution;  // It may have no inside to land in.
   const float step = search_step(search, safe, least, bound->margin + rate * rounding, resolution);
