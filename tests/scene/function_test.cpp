@@ -191,7 +191,8 @@ TEST(Passes, KeepTheValuesOfRandomFunctions) {
       ir::Evaluator actual(function, uniforms);
       for (int i = 0; i < 20; ++i) {
         const glm::vec3 point = 2.0 * sin(Vec3(1.1, 2.3, 3.7) * (i + 1.0));
-        ASSERT_LT(length(actual(point).results - expected(point).results), 1e-4) << "seed " << seed << ", pass " << pass;
+        ASSERT_LT(length(actual(point).results - expected(point).results), 1e-4)
+            << "seed " << seed << ", pass " << pass;
       }
     }
   }
