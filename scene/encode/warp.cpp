@@ -10,8 +10,8 @@ Extent write_warp(Encoder& encoder, const Transform& before, const Transform& af
                   const std::function<Warp(const Extent&)>& describe, const Context& context, const Joint& joint,
                   const Place& place) {
   if (context.warps == WARP_DEPTH) {
-    throw SceneError(place,
-                     fmt::format("twists, bends, tiles and revolves nest deeper than the limit of {}", +WARP_DEPTH));
+    throw SceneError(
+        place, fmt::format("twists, bends, tiles, revolves and deforms nest deeper than the limit of {}", +WARP_DEPTH));
   }
   TapeWriter& tape = encoder.tape;
   const size_t start = tape.size();

@@ -16,7 +16,7 @@ const Device& test_device();
 /// Shared by all tests, so that they share its compiled kernels.
 Renderer& renderer(bool prune = true);
 
-/// Widens the features to one of three fixed sets, so that few kernels are ever compiled.
+/// Widens the features to one of three fixed sets, so that few kernels are ever compiled. Functions stay as they are.
 void share_kernels(Features& features);
 /// Evaluates a script, with such a set of features.
 std::shared_ptr<Scene> lua_scene(const std::string& script, const std::map<std::string, std::string>& defines = {});
