@@ -33,10 +33,6 @@ FUNCTION float4 shade_draft(World world, const Lighting* lighting, __constant Sh
     float distance = ray->t_max;
     float3 arriving = lamp_as_point(lighting->lamps + i, surface.position, &direction, &distance);
     arriving *= dot(direction, surface.normal);
-#ifdef K_NOSHADOW
-    light += arriving;
-    continue;
-#endif
     if (max3(arriving) <= 0.0f) continue;
     const Ray shadow_ray = leave_surface(&surface, direction, short_of_lamp(&surface, distance), hit.side);
     const Hit blocker = intersect(world, &shadow_ray);
@@ -62,33 +58,7 @@ FUNCTION float4 heat(StepCounts steps) {
 }
 
 FUNCTION float4 trace_preview(World world, const Lighting* lighting, __constant ShotParameters* shot, const Ray* ray) {
-#ifdef K_WARP
-  uint c0, c1;
-  asm volatile("mov.u32 %0, %%clock;" : "=r"(c0));
-#endif
   const Hit hit = intersect(world, ray);
-#ifdef K_WARP
-  asm volatile("mov.u32 %0, %%clock;" : "=r"(c1));
-  return vec4(floor(hit.tolerance / 1024.0f), fmod(hit.tolerance, 1024.0f), (float)(c1 - c0) / 4096.0f, 255.0f) /
-         255.0f;
-#endif
-#ifdef K_NOSHADE
-  return (float4)(hit.t);
-#endif
-#ifdef K_COUNT
-  float4 c = vec4(hit.steps, hit.tolerance, 0.0f, 255.0f);
-  if (hit.tape != 0) {
-    const Surface s = shade_hit(world, ray, hit);
-    const float3 sun = (float3)(0.57735f);
-    if (dot(s.normal, sun) > 0) {
-      const Ray r = leave_surface(&s, sun, ray->t_max, hit.side);
-      const Hit b = intersect(world, &r);
-      c.z = b.steps;
-      c.w = 255.0f - min(b.tolerance, 200.0f);
-    }
-  }
-  return vec4(c.x, c.y, c.z, 0.0f) / 255.0f * (c.w / 255.0f) + vec4(0.0f, 0.0f, 0.0f, c.w / 255.0f);
-#endif
 #ifdef MODE_NORMAL
   return hit.tape != 0 ? with_alpha(0.5f + 0.5f * shade_hit(world, ray, hit).normal, 1.0f) : (float4)(0.0f);
 #else

@@ -90,7 +90,8 @@ int bench_command(const Options& options, bool json) {
   if (!json) fmt::print("{:>9} {:>9} {:>9} {:>9}  scene\n", "build ms", "trace ms", "frame ms", "MB");
   std::vector<Measurement> results;
   for (const std::filesystem::path& path : options.scenes) {
-    Renderer renderer(device, {.prune = !options.no_prune});  // So that no buffer is left from a larger scene.
+    // Its own, so that no buffer is left from a larger scene.
+    Renderer renderer(device, {.prune = !options.no_prune, .keeps_surveys = false});
     const Measurement& result = results.emplace_back(measure(renderer, path, options));
     if (!json) {
       fmt::print("{:9.3f} {:9.3f} {:9.3f} {:9.1f}  {} ({}, {}×{})\n", result.build_ms, result.trace_ms, result.frame_ms,

@@ -7,7 +7,6 @@
 
 #include <fmt/core.h>
 
-#include <fstream>
 #include <set>
 #include <sstream>
 
@@ -26,10 +25,7 @@ void flatten(std::string_view text, const std::string& name, std::set<std::strin
       continue;
     }
     const std::string path = line.substr(directive.size(), line.rfind('"') - directive.size());
-    std::stringstream own;
-    if (std::getenv("K_DIR")) own << std::ifstream(std::getenv("K_DIR") + ("/" + path)).rdbuf();
-    if (seen.insert(path).second)
-      flatten(own.str().empty() ? std::string(kernel_file(path)) : own.str(), path, seen, out);
+    if (seen.insert(path).second) flatten(kernel_file(path), path, seen, out);
     out += fmt::format("#line {} \"{}\"\n", number + 1, name);
   }
 }
@@ -86,23 +82,10 @@ const Programs::Future& Programs::find(const Recipe& recipe, std::launch policy)
     recent_.splice(recent_.begin(), recent_, known);
   } else {
     const auto make = [device = device_, recipe] {
-      const auto start = std::chrono::steady_clock::now();
       std::set<std::string> seen;
-      std::string source = std::getenv("K_DEF") ? std::getenv("K_DEF") + std::string("\n") : "";
+      std::string source;
       flatten(recipe.prelude, "prelude", seen, source);
-      if (std::getenv("K_DUMP"))
-        std::ofstream(fmt::format("/tmp/dump-{}.cl", recipe.prelude.find("survey.cl") != std::string::npos  ? "survey"
-                                                     : recipe.prelude.find("prune.cl") != std::string::npos ? "cells"
-                                                                                                            : "draw"))
-            << source;
-      cl::Program program =
-          load_or_compile(device, source,
-                          compiler_options(device.info, recipe) +
-                              (std::getenv("K_OPT") && recipe.registers == 168 ? std::getenv("K_OPT") : ""));
-      if (std::getenv("K_SHOW"))
-        fmt::print(stderr, "compiled r{} {:.2f}s ", recipe.registers,
-                   std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
-      return program;
+      return load_or_compile(device, source, compiler_options(device.info, recipe));
     };
     recent_.emplace_front(recipe, std::async(policy, make));
     if (recent_.size() > most_kept) recent_.pop_back();

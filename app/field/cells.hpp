@@ -12,6 +12,8 @@ struct CellOptions {
   bool prune = true;
   /// The pool grows up to this many bytes for tapes; past it, cells keep longer ones.
   size_t most_tape_bytes = size_t{3} << 30;
+  /// Without it every build surveys the functions anew, as if their values had changed.
+  bool keeps_surveys = true;
 };
 
 /// The size and place of the grid over a tape's bounded shapes.

@@ -56,7 +56,6 @@ Recipe survey_recipe(const Features& features) {
 }
 
 int registers_for(const Features& features) {
-  if (std::getenv("K_REGS") != nullptr) return std::atoi(std::getenv("K_REGS"));
   if (features.warps == 0) return Recipe().registers;
   return features.routines.empty() ? 96 : 128;
 }

@@ -5,7 +5,6 @@
 #include <fmt/core.h>
 
 #include <cmath>
-#include <cstdlib>
 #include <cstring>
 
 namespace isomarch {
@@ -16,20 +15,23 @@ static_assert(sizeof(Survey) == 128 && offsetof(Survey, lean) == 64 && sizeof(Su
 
 namespace {
 
-double knob(const char* name, double usual) {
-  return std::getenv(name) != nullptr ? std::atof(std::getenv(name)) : usual;
-}
-
 constexpr size_t row_bytes = sizeof(float4);
 /// Past this share of cells that seem to hide something, it is the bounds that are at fault.
 constexpr double most_hiding = 0.05;
 /// One steepness serves a whole box if it is within this factor of the usual one at the surface.
 constexpr double most_uniform_ratio = 3;
+/// In instructions. Passing a leaf takes about 80, so a cheaper function is quicker without any, or with large ones.
+constexpr double most_uniform_cost = 100;
+constexpr double least_refined_cost = 40;
+/// As a share of its cell: a thicker slab is split.
+constexpr float thickest_slab = 0.05F;
+/// Bounds are slow, and of little use after so many rounds of a loop.
+constexpr int loop_work_of_bounds = limits::loop_work / 16;
 
 /// Of one function's grid. The points that a device surveys in a few milliseconds go to all of them together.
 size_t cells_for(const SurveyedFunction& function, size_t functions, const DeviceInfo& info) {
-  const double most = (info.gpu || knob("K_GPU", 0) > 0) ? knob("K_CELLS", 262'144) : 32'768;
-  const double affordable = ((info.gpu || knob("K_GPU", 0) > 0) ? 4e9 : 2e7) / (function.cost + 100);
+  const double most = info.gpu ? 262'144 : 32'768;
+  const double affordable = (info.gpu ? 4e9 : 2e7) / (function.cost + 100);
   const double share = std::min({most, affordable, static_cast<double>(info.largest_buffer) / 1024}) /
                        std::max(static_cast<double>(functions) / 4, 1.0);
   // A power of two, so that a function more or less seldom changes it.
@@ -68,7 +70,7 @@ void sum_up(Survey& survey, const Tally& tally, const SurveyedFunction& function
   }
   survey.steepness = margin * steepness;
   const double usual = std::exp2(tally.log_steepness / 16.0 / std::max(tally.surface, 1U));
-  const bool is_cheap = function.routine->role == Role::Deform || function.cost < knob("K_CHEAP", 100);
+  const bool is_cheap = function.routine->role == Role::Deform || function.cost < most_uniform_cost;
   const bool is_uniform = is_cheap && tally.jumps == 0 && steepness < most_uniform_ratio * usual;
   survey.flags = (tally.jumps > 0 ? SURVEY_JUMPS : 0) | (is_uniform ? SURVEY_UNIFORM : 0);
 }
@@ -94,11 +96,7 @@ Tally Surveys::survey_bricks(const Made& made, const Survey& survey, const Surve
               far,
               {far, far, far},
               {far_below, far_below, far_below},
-              0,
-              0,
-              0,
-              0,
-              0};
+              0, 0, 0, 0, 0, 0};
   nodes_.reserve(device_, made.cells * sizeof(SurveyNode));
   // A word of a tape takes about 40 instructions, as does an operation on bounds. A cell takes twelve samples.
   const double words = static_cast<double>(groups) * (made.function.cost + 50);
@@ -106,7 +104,7 @@ Tally Surveys::survey_bricks(const Made& made, const Survey& survey, const Surve
   if (round.has_bounds != 0 && !has_bounds) {
     launcher.run_paced(
         ArgumentCursor(bound_cells_)
-            .add(program_.get(), pool_.get(), limits::loop_work, survey.grid, round, nodes_.get(), bounds_.get()),
+            .add(program_.get(), pool_.get(), loop_work_of_bounds, survey.grid, round, nodes_.get(), bounds_.get()),
         groups, words);
   }
   launcher.run_paced(ArgumentCursor(survey_cells_)
@@ -114,6 +112,9 @@ Tally Surveys::survey_bricks(const Made& made, const Survey& survey, const Surve
                               nodes_.get(), bounds_.get()),
                      groups, words / 3);
   device_.queue.enqueueReadBuffer(tally_.get(), CL_TRUE, 0, sizeof tally, &tally);
+  if (tally.endless != 0) {
+    throw SceneError(made.function.place, fmt::format("in a part of its box, a loop of this shader does not end within the limit of {} operations", limits::loop_work));
+  }
   return tally;
 }
 
@@ -131,10 +132,10 @@ Surveys::Made Surveys::make(const SurveyedFunction& function, size_t cells, cons
   const ir::BoundsCode& code = function.routine->bounds;
   const bool is_deform = function.routine->role == Role::Deform;
   // On a CPU, splitting takes longer than most pictures do.
-  const bool refines = (device_.info.gpu || knob("K_GPU", 0) > 0) && function.cost >= knob("K_REFINE", 40);
+  const bool refines = device_.info.gpu && function.cost >= least_refined_cost;
   SurveyRound round{function.row,
                     0,
-                    refines ? static_cast<float>(knob("K_THICK", 0.1)) : FAR,
+                    refines ? thickest_slab : FAR,
                     0,
                     is_deform ? 1U : 0,
                     code.instructions.empty() ? 0 : 1U};
@@ -152,11 +153,6 @@ Surveys::Made Surveys::make(const SurveyedFunction& function, size_t cells, cons
   }
   sum_up(survey, tally, function);
   made.is_nowhere_negative = !is_deform && from_ordered(tally.least_value) > 0;
-  if (std::getenv("K_SHOW") != nullptr)
-    fmt::print(stderr,
-               "cost {:.0f} size {} cells {} surface {} jumps {} hiding {} trust {} L {:.3g} flags {} nodes {}\n",
-               function.cost, function.routine->size, count, tally.surface, tally.jumps, tally.hiding,
-               round.trusts_samples, survey.steepness, survey.flags, tally.nodes);
 
   // A function that fills most cells with its surface gains nothing by smaller ones.
   if ((survey.flags & SURVEY_UNIFORM) == 0 && tally.nodes > 0 && tally.nodes <= cells / 3) {

@@ -15,6 +15,8 @@ class Surveys {
   /// Fills `records` with the geometry's, and its surveys after them.
   void upload(const Geometry& geometry, Programs& programs, PacedLauncher& launcher, DeviceBuffer& records);
 
+  void forget() { made_.clear(); }
+
   /// For the user, if a function of the last geometry has no solid.
   const std::string& hint() const { return hint_; }
   size_t bytes() const;

@@ -5,13 +5,12 @@
 
 #define STANDS_APART(kind) (((SCENE_APART_KINDS) >> (kind)) & 1)
 
-#ifndef FRACTAL_BOLDNESS
+/// A fractal's step is longer than its estimate by this share of it, where that has not been falling.
 #define FRACTAL_BOLDNESS 0.55f
-#endif
+/// Where the estimate is no number, a step is this share of the way through the box.
+#define BLIND_SHARE 0x1p-8f
 /// The longest step of a fractal's ray, for each unit of its estimate.
-#ifndef MOST_RELAXATION
 #define MOST_RELAXATION 1.6f
-#endif
 
 /// A fractal's surface lies where its estimate falls to the resolution. Steps are longer than the estimate for as long
 /// as the spheres around their ends overlap (Keinert et al., "Enhanced Sphere Tracing", 2014).
@@ -34,9 +33,6 @@ FUNCTION bool cross_fractal(Records records, uint2 word, uint kind, const Ray* r
   float t = max(low_end(box), ray->t_min);
   float sign = t > ray->t_min || ray->side == FROM_OUTSIDE ? 1.0f : 0.0f;
   const float rounding = ROUNDING_ERROR * (max3(fabs(ray->origin)) + max3(fabs(line.start)) * scale);
-#ifdef K_LEAVE
-  if (t == ray->t_min && ray->spread == 0.0f) t += K_LEAVE * ray->resolution;
-#endif
   float last_t = t;
   float last_value = 0.0f;
   float relaxation = 1.0f;
@@ -59,7 +55,7 @@ FUNCTION bool cross_fractal(Records records, uint2 word, uint kind, const Ray* r
       relaxation =
           too_bold || last_value == 0.0f ? 1.0f : clamp(1.0f + FRACTAL_BOLDNESS * (1.0f - fall), 1.0f, MOST_RELAXATION);
       if (!too_bold) last_t = t;
-      if (!too_bold) last_value = value < FAR ? value : LEAST_STEP * resolution + 0x1p-10f * (end - low_end(box));
+      if (!too_bold) last_value = value < FAR ? value : LEAST_STEP * resolution + BLIND_SHARE * (end - low_end(box));
       const float safe = last_value * per_rate + rounding + ROUNDING_ERROR * fabs(last_t);
       t = min(last_t + relaxation * safe, end);
       if (last_t + safe >= end || steps >= ray->most_steps) verdict = SEARCH_FAILED;

@@ -150,8 +150,8 @@ FUNCTION float4 probe_function(Records records, Records record, uint kind, uint 
   gradient = highest.w < FAR ? clamp(gradient * (0.25f * scale / size), -1e15f, 1e15f) : (float3)(0.0f);
   // A steep function is far below zero even where a ray has only just entered it.
   const float steepness = is_plane ? norm(leaf.slab.gradient) : norm(gradient);
-  const bool shows_box =
-      is_below_box || scale * value + 2.0f * resolution * max(steepness - 1.0f, 0.0f) < scale * probe_value(box);
+  const float leeway = probe_value(box) < 0.0f ? 2.0f * resolution * max(steepness - 1.0f, 0.0f) : 0.0f;
+  const bool shows_box = is_below_box || scale * value + leeway < scale * probe_value(box);
   if (shows_box) value = probe_value(box);
   // By the images of the axes, since a wide word has no matrix of floats.
   for (int axis = 0; axis < 3 && (shows_box || is_plane); ++axis) {

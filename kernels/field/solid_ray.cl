@@ -5,37 +5,14 @@
 
 #include "kernels/field/grid_walk.cl"
 
-#ifdef K_COUNT
-#ifdef K_WARP
-FUNCTION bool leads() {
-  uint m, l;
-  asm volatile("activemask.b32 %0;" : "=r"(m));
-  asm volatile("mov.u32 %0, %%lanemask_lt;" : "=r"(l));
-  return (m & l) == 0;
-}
-#define COUNT_CELL hit->tolerance += leads() ? 1.0f : 0.0f
-#define COUNT_EVAL hit->tolerance += leads() ? 1024.0f : 0.0f
-#else
-#define COUNT_CELL hit->tolerance += 1.0f
-#define COUNT_EVAL
-#endif
-#else
-#define COUNT_CELL
-#define COUNT_EVAL
-#endif
-
 /// A ray that runs along a surface holds up all the others. Its least step doubles after this many steps, and goes on
 /// growing to two pixels.
-#ifndef HURRIED_STEPS
 #define HURRIED_STEPS 8.0f
-#endif
 #define LONGEST_HURRY 4.0f
 /// After this many steps it goes a cell at a time.
 #define CRAWLING_STEPS 1024.0f
 /// Of what a straight function would allow, so that a slightly bent one still bears a bold step out.
-#ifndef BOLD_SHARE
 #define BOLD_SHARE 0.8f
-#endif
 
 /// A ray in the frame of a solid.
 typedef struct {
@@ -91,7 +68,6 @@ FUNCTION bool march_uniform(const SolidRay* in, int most_steps, Bracket* at, Hit
   int near_steps = 0;
   bool inside, goes_on;
   do {
-    COUNT_EVAL;
     at->value = sample_solid(in, at->t, ALL_GATES);
     inside = is_inside(in, at);
     const bool holds = !inside & (at->value >= needed);
@@ -144,16 +120,16 @@ FUNCTION uint pass_leaf(GLOBAL const Survey* survey, const GridRay* walk, float*
   const int skip = walk->skips[index];
   const uint child = ((leaf.x & 3) | (leaf.y & 3) << 2 | (leaf.z & 3) << 4) ^ walk->mirrored_child;
   // An eighth of a brick that is empty is passed at once.
-  const int width = cell.stride == 0 ? 4 : ((uint)(cell.occupied >> (child & 0x2a)) & 0x330033u) == 0 ? 2 : 1;
+  const int width = (cell.stride == 0) | (skip > 0)                              ? 4
+                    : ((uint)(cell.occupied >> (child & 0x2a)) & 0x330033u) == 0 ? 2
+                                                                                 : 1;
   *t = exit_time(walk, 0.25f * convert_float3((leaf & -width) + (skip > 0 ? 4 * skip : width)));
   return (cell.occupied >> child & 1) ? cell.slab + cell.stride * child : 0;
 }
 
 /// A lane walks this many leaves at most before those that have found one evaluate the function, or all would wait for
 /// each in turn.
-#ifndef MOST_LEAVES_AT_ONCE
 #define MOST_LEAVES_AT_ONCE SCENE_LEAVES_AT_ONCE
-#endif
 
 FUNCTION bool march_surveyed(const SolidRay* in, int most_steps, Bracket* at, Hit* hit) {
   const GridRay walk = enter_grid((Tape)in->survey, in->survey->grid, in->origin, in->direction, in->range);
@@ -168,7 +144,6 @@ FUNCTION bool march_surveyed(const SolidRay* in, int most_steps, Bracket* at, Hi
   bool goes_on = walk.length > 0.0f;
   while (goes_on) {
     for (int left = MOST_LEAVES_AT_ONCE; (left > 0) & (at->t > part.end) & (t_grid < walk.length); --left) {
-      COUNT_CELL;
       const float t_enter = walk.t_enter + t_grid;
       const uint row = pass_leaf(in->survey, &walk, &t_grid);
       if (row == 0) continue;
@@ -204,7 +179,6 @@ FUNCTION bool march_surveyed(const SolidRay* in, int most_steps, Bracket* at, Hi
                         slab.open};
     }
     if (!inside & (at->t <= part.end)) {
-      COUNT_EVAL;
       at->value = sample_solid(in, at->t, at->open);
       inside = is_inside(in, at);
       if (!inside) {

@@ -43,10 +43,11 @@ FUNCTION float4 call_number(Records function, float3 p, ulong open) {
 
 /// Where a function is no number, there is nothing.
 FUNCTION float finite_value(float value) { return fmax(fmin(value, FAR), -FAR); }
-FUNCTION float3 deformed(Records function, float3 p) {
-  const float nowhere = 1e12f;
-  return fmax(fmin(call_deform(function, p, 0).xyz, nowhere), -nowhere);
-}
+/// Likewise, a point that is no number lies far from everything.
+FUNCTION float3 finite_point(float3 p) { return fmax(fmin(p, 1e12f), -1e12f); }
+FUNCTION float3 deformed(Records function, float3 p) { return finite_point(call_deform(function, p, 0).xyz); }
+/// Only then is the fourth result no number.
+FUNCTION bool has_spent_budget(float4 results) { return results.w != results.w; }
 
 #if SCENE_WIDE_FUNCTIONS
 #define TRY_WIDE(index) \

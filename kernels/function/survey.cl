@@ -27,21 +27,25 @@ typedef struct {
   float steepness;
 } Reading;
 
-FUNCTION float3 read_values(Records function, bool is_deform, float3 p, ulong open) {
-  if (ROUTINES_IN(FOR_EACH_DEFORM) > 0 && is_deform) return deformed(function, p);
-  return vec3(finite_value(call_solid(function, p, open).x), 0.0f, 0.0f);
+FUNCTION float3 read_values(Records function, bool is_deform, float3 p, ulong open, volatile GLOBAL uint* endless) {
+  const bool deforms = ROUTINES_IN(FOR_EACH_DEFORM) > 0 && is_deform;
+  const float4 results = deforms ? call_deform(function, p, 0) : call_solid(function, p, open);
+  if (has_spent_budget(results)) *endless = 1;
+  return deforms ? finite_point(results.xyz) : vec3(finite_value(results.x), 0.0f, 0.0f);
 }
 
 /// A difference that is steeper than any distance may hold a jump, and is taken again the other way.
-FUNCTION Reading read_point(Records function, bool is_deform, float3 p, float step, ulong open) {
+FUNCTION Reading read_point(Records function, bool is_deform, float3 p, float step, ulong open, volatile GLOBAL uint* endless) {
   float3 value, x, y, z;
   bool backwards = false;
 #pragma unroll 1
   for (int axis = -1; axis < 3;) {
     const float shift = backwards ? -step : step;
-    const float3 there = read_values(function, is_deform, p + shift * axis_vector(axis), open);
+    const float3 there = read_values(function, is_deform, p + shift * axis_vector(axis), open, endless);
     if (axis < 0) value = there;
-    const float3 slope = clamp((there - value) / shift, -1e12f, 1e12f);
+    // A sample on a pole says nothing of the steepness around it.
+    const bool on_pole = fabs(value.x) > max(16.0f * fabs(there.x), 1e6f * step);
+    const float3 slope = on_pole ? (float3)(0.0f) : clamp((there - value) / shift, -1e12f, 1e12f);
     if (!backwards) {
       x = y;
       y = z;
@@ -104,7 +108,7 @@ FUNCTION Evidence weigh_samples(__local const float4* samples, float brick_steep
 
 FUNCTION void make_flat(Slab* slab, float low, float high) {
   slab->offset = low;
-  slab->thickness = high - low;
+  slab->thickness = (high - low) * (1.0f + ROUNDING_ERROR);  // Or a vast `low` would swallow `high`.
 }
 
 /// Sets what the slab says of the function's values. Returns whether the cell looks like a distance, but has bounds
@@ -148,7 +152,7 @@ FUNCTION bool enclose(Slab* slab, CellBounds bounds, Evidence evidence, float4 c
   } else {
     slab->gradient = bounds.plane.xyz / ((0.5f + SURVEY_MARGIN) * side);
     slab->offset = middle - dot(slab->gradient, centre) - bounds.error - doubt;
-    slab->thickness = high < FAR ? 2.0f * (bounds.error + doubt) : FAR;
+    slab->thickness = high < FAR ? 2.0f * (bounds.error + doubt) : 4.0f * FAR;
   }
   const bool hides = is_loose && !by_samples && low <= 0.0f && high >= 0.0f;
   if (hides) slab->jump = FAR;
@@ -183,10 +187,10 @@ __kernel void survey_cells(Records records, GLOBAL float4* rows, Survey survey, 
   if (child == 0) brick_steepness = occupied[0] = occupied[1] = 0;
   barrier(CLK_LOCAL_MEM_FENCE);
 #pragma unroll 1
-  for (uint sample = child; sample < SAMPLES; sample += CHILDREN) {
+  for (uint sample = child; sample < SAMPLES && !tally->endless; sample += CHILDREN) {
     const float3 p = cube_corner(parent) + side * sample_position(sample);
     const float step = min(0x1p-13f * extent, 4.0f * SURVEY_MARGIN * side);
-    const Reading reading = read_point(function, round.is_deform, p, step, open);
+    const Reading reading = read_point(function, round.is_deform, p, step, open, &tally->endless);
     samples[sample] = with_w(reading.value, reading.steepness);
     atomic_max(&brick_steepness, as_int(reading.steepness));
     const float beyond = max3(fabs(p) - function_half_size(function));

@@ -44,6 +44,7 @@ typedef struct {
   /// Of the cells that are not empty: the sum of the binary logarithms of their steepness, in sixteenths.
   int log_steepness;
   uint nodes;
+  uint endless;  // A loop has spent its budget.
 } Tally;
 
 /// The same both ways.

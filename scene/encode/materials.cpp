@@ -11,6 +11,12 @@ using namespace device;
 
 namespace {
 
+bool reads_position(const Value& key) {
+  if (!key.is_table()) return false;
+  const Value* over = key.table().find("over");
+  return over == nullptr || over->is_table() || over->text() != "trap";
+}
+
 /// A checker repeats, so it can be measured from near the anchor, however far away its node is.
 Vec3 pattern_centre(const Table& material, const Transform& transform, const Vec3& anchor) {
   std::optional<Vec3> period;
@@ -88,7 +94,7 @@ Material MaterialWriter::write_rows(const Table& material, const Transform& tran
   if (patterned) {
     const Vec3 centre =
         warps > 0 ? transform.shift : pattern_centre(material, transform, geometry_.anchor) - geometry_.anchor;
-    pattern_distance = length(centre);
+    if (reads_position(color) || reads_position(roughness)) pattern_distance = length(centre);
     records_.append({centre, 0});
     const Mat3 rows = inverse_rows(transform.linear, material.place);
     for (int i = 0; i < 3; ++i) records_.append({rows[i], 0});

@@ -83,7 +83,7 @@ std::optional<Gates> gates_above(const Function& function, const std::vector<Id>
 
 Gates choose_gates(const Function& function, bool wanted) {
   const std::vector<Id> owners = find_owners(function);
-  for (double threshold = wanted ? least_gated_cost() : std::numeric_limits<double>::infinity();; threshold *= 1.15) {
+  for (double threshold = wanted ? least_gated_cost : std::numeric_limits<double>::infinity();; threshold *= 1.15) {
     if (std::optional<Gates> gates = gates_above(function, owners, threshold)) return *std::move(gates);
   }
 }

@@ -11,7 +11,7 @@ namespace isomarch::ir {
 using GateSet = std::uint64_t;
 
 /// A jump over less than this takes a GPU longer than the instructions do, since it empties their cache.
-inline double least_gated_cost() { return std::getenv("K_GATE") ? std::atof(std::getenv("K_GATE")) : 90; }
+constexpr int least_gated_cost = 90;
 
 struct Gates {
   /// By term: the gate of each of its first two operands, or 0. Where an operand of a choice outside all loops loses,

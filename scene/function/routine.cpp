@@ -39,9 +39,7 @@ Routine compile(const Function& given, Role role, unsigned noise_rows) {
   const bool wants_gates = role == Role::Solid && routine.size >= least_size_for_gates;
   if (wants_gates)
     function = copy_trivial_terms(group_extrema(
-        function, static_cast<int>(std::max<double>(
-                      1.0 * routine.size / (std::getenv("K_GROUPS") ? std::atoi(std::getenv("K_GROUPS")) : most_groups),
-                      least_gated_cost()))));
+        function, std::max(routine.size / most_groups, least_gated_cost)));
   const Gates gates = choose_gates(function, wants_gates);
   routine.plain = write_opencl(function, gates, Arithmetic::Plain);
   if (role <= Role::Trap) routine.wide = write_opencl(function, gates, Arithmetic::Wide);
