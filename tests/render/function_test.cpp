@@ -136,7 +136,8 @@ constexpr const char* beads = R"lua(
 
 TEST(Functions, GatesSkipOnlyWhatLoses) {
   for (const std::string k : {"(0)", "(0.15)"}) {
-    EXPECT_TRUE(function_scene("written_out" + k, usual_camera, beads)->geometry.features.routines.at(0)->has_gates);
+    EXPECT_THAT(function_scene("written_out" + k, usual_camera, beads)->geometry.features.routines.at(0)->plain,
+                HasSubstr("open"));
     expect_alike_apart_and_on_the_tape({"written_out" + k, "built_in" + k}, beads);
   }
 }
