@@ -54,6 +54,11 @@ Grid grid_over(const Vec3& half_size, size_t cells) {
 
 float from_ordered(int bits) { return std::bit_cast<float>(ordered_bits(bits)); }
 
+/// The geometric mean, at the surface.
+float usual_steepness(const Tally& tally) {
+  return std::exp2(static_cast<float>(tally.log_steepness) / 16 / static_cast<float>(std::max(tally.surface, 1U)));
+}
+
 /// What rays need to know of the whole box.
 void sum_up(Survey& survey, const Tally& tally, const SurveyedFunction& function) {
   constexpr float margin = 1.02F;
@@ -69,9 +74,8 @@ void sum_up(Survey& survey, const Tally& tally, const SurveyedFunction& function
     survey.high[axis] = std::max(from_ordered(tally.high[axis]), survey.low[axis]);
   }
   survey.steepness = margin * steepness;
-  const double usual = std::exp2(tally.log_steepness / 16.0 / std::max(tally.surface, 1U));
   const bool is_cheap = function.routine->role == Role::Deform || function.cost < most_uniform_cost;
-  const bool is_uniform = is_cheap && tally.jumps == 0 && steepness < most_uniform_ratio * usual;
+  const bool is_uniform = is_cheap && tally.jumps == 0 && steepness < most_uniform_ratio * usual_steepness(tally);
   survey.flags = (tally.jumps > 0 ? SURVEY_JUMPS : 0) | (is_uniform ? SURVEY_UNIFORM : 0);
 }
 
@@ -87,16 +91,13 @@ void Surveys::resize(Made& made, size_t row_count) const {
 Tally Surveys::survey_bricks(const Made& made, const Survey& survey, const SurveyRound& round, size_t groups,
                              const cl::Buffer& records, PacedLauncher& launcher) {
   // A second look at the grid's own cells finds their bounds still there.
-  const bool has_bounds = round.first_brick == 0 && round.trusts_samples != 0;
+  const bool has_bounds = round.first_brick == 0 && (round.trusts_samples != 0 || round.plateau_steepness > 0);
   const int far = ordered_bits(std::bit_cast<int>(FAR));
   const int far_below = ordered_bits(std::bit_cast<int>(-FAR));
-  Tally tally{{far, far, far},
-              {far_below, far_below, far_below},
-              0,
-              far,
-              {far, far, far},
-              {far_below, far_below, far_below},
-              0, 0, 0, 0, 0, 0};
+  Tally tally{};
+  for (int* least : {tally.least_gradient, tally.low}) std::fill_n(least, 3, far);
+  for (int* greatest : {tally.greatest_gradient, tally.high}) std::fill_n(greatest, 3, far_below);
+  tally.least_value = far;
   nodes_.reserve(device_, made.cells * sizeof(SurveyNode));
   // A word of a tape takes about 40 instructions, as does an operation on bounds. A cell takes twelve samples.
   const double words = static_cast<double>(groups) * (made.function.cost + 50);
@@ -113,7 +114,10 @@ Tally Surveys::survey_bricks(const Made& made, const Survey& survey, const Surve
                      groups, words / 3);
   device_.queue.enqueueReadBuffer(tally_.get(), CL_TRUE, 0, sizeof tally, &tally);
   if (tally.endless != 0) {
-    throw SceneError(made.function.place, fmt::format("in a part of its box, a loop of this shader does not end within the limit of {} operations", limits::loop_work));
+    throw SceneError(
+        made.function.place,
+        fmt::format("in a part of its box, a loop of this shader does not end within the limit of {} operations",
+                    limits::loop_work));
   }
   return tally;
 }
@@ -133,12 +137,8 @@ Surveys::Made Surveys::make(const SurveyedFunction& function, size_t cells, cons
   const bool is_deform = function.routine->role == Role::Deform;
   // On a CPU, splitting takes longer than most pictures do.
   const bool refines = device_.info.gpu && function.cost >= least_refined_cost;
-  SurveyRound round{function.row,
-                    0,
-                    refines ? thickest_slab : FAR,
-                    0,
-                    is_deform ? 1U : 0,
-                    code.instructions.empty() ? 0 : 1U};
+  SurveyRound round{
+      function.row, 0, refines ? thickest_slab : FAR, 0, is_deform ? 1U : 0, code.instructions.empty() ? 0 : 1U, 0};
   if (round.has_bounds != 0) {
     std::vector<std::uint32_t> pool(function.routine->hoisted.size());
     if (!pool.empty()) std::memcpy(pool.data(), function.parameters.data(), pool.size() * sizeof pool[0]);
@@ -147,10 +147,11 @@ Surveys::Made Surveys::make(const SurveyedFunction& function, size_t cells, cons
     pool_.upload(device_, pool);
   }
   Tally tally = survey_bricks(made, survey, round, count / CHILDREN, records, launcher);
-  if (tally.hiding > most_hiding * static_cast<double>(count)) {
-    round.trusts_samples = 1;
+  round.trusts_samples = tally.hiding > most_hiding * static_cast<double>(count) ? 1 : 0;
+  if (!is_deform && tally.plateaus > 0 && tally.flat_walls == 0 && tally.surface > 0)
+    round.plateau_steepness = usual_steepness(tally);
+  if (round.trusts_samples != 0 || round.plateau_steepness > 0)
     tally = survey_bricks(made, survey, round, count / CHILDREN, records, launcher);
-  }
   sum_up(survey, tally, function);
   made.is_nowhere_negative = !is_deform && from_ordered(tally.least_value) > 0;
 

@@ -87,7 +87,9 @@ FUNCTION Line solid_line(Records records, Records record, uint flags, Segment ou
       bound->may_jump = true;
       const float least = min(LEAST_STEP * resolution,
                               slab_hides(&leaf.slab) ? leaf.side / (STEPS_IN_HIDING_CELL * segment_speed(inner)) : FAR);
-      valid = min(valid, max((fabs(value - level) - reach - leaf.slab.jump) / (rate + SLIVER), least));
+      valid = min(valid, max(safe_distance(fabs(value - level) - reach, rate + SLIVER, leaf.slab.jump,
+                                           cube_side(survey->grid.first_cell) / segment_speed(inner)),
+                             least));
     }
   }
   bound->valid = min(bound->valid, valid);

@@ -184,8 +184,8 @@ FUNCTION bool march_surveyed(const SolidRay* in, int most_steps, Bracket* at, Hi
       if (!inside) {
         const float fall = fmin(plain_divide(at->last_value - at->value, at->t - at->last_t), at->rate);
         const float resolution = solid_resolution(in, at->t);
-        const float safe = plain_divide(max(at->value - at->jump, 0.0f), at->rate);
-        const float usual = hurried(LEAST_STEP * resolution, at->jump > 0.0f ? 0 : near_steps);
+        const float safe = safe_distance(at->value, at->rate, at->jump, 4.0f * leaf_side);
+        const float usual = hurried(LEAST_STEP * resolution, may_be_wall(at->jump) ? 0 : near_steps);
         const float least = max(at->jump >= FAR ? min(usual, leaf_side * (1.0f / STEPS_IN_HIDING_CELL)) : usual,
                                 4.0f * leaf_side * square(steps * (1.0f / CRAWLING_STEPS)));
         const float margin = in->margin * at->rate;

@@ -37,6 +37,20 @@ FUNCTION Slab load_slab(Records rows) {
 FUNCTION float slab_low(const Slab* slab, float3 p) { return dot(slab->gradient, p) + slab->offset; }
 /// One that samples have shown, and not one that the bounds merely allow.
 FUNCTION bool has_jump(const Slab* slab) { return slab->jump > 2.0f * SLIVER; }
+/// The jump of a slab whose samples show one that changes the sign, and so is a wall of the solid.
+#define JUMP_OF_WALL (0.25f * FAR)
+FUNCTION bool may_be_wall(float jump) { return jump >= JUMP_OF_WALL; }
+
+/// Any other jump only passes to another piece of the function, which has its own surface some way on. A step may
+/// reach this share of one of the grid's cells into it unseen.
+#define STEP_ACROSS_JUMP 0x1p-5f
+
+/// How far a value that changes at `rate` is from zero at least. `cell` is the side of the grid's cells.
+FUNCTION float safe_distance(float value, float rate, float jump, float cell) {
+  const float per_rate = plain_divide(1.0f, rate);
+  return max((value - jump) * per_rate, may_be_wall(jump) ? 0.0f : min(value * per_rate, STEP_ACROSS_JUMP * cell));
+}
+
 FUNCTION bool slab_hides(const Slab* slab) { return slab->jump >= FAR; }
 
 FUNCTION GLOBAL const Survey* survey_of(Records records, Records function) {

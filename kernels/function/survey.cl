@@ -35,7 +35,8 @@ FUNCTION float3 read_values(Records function, bool is_deform, float3 p, ulong op
 }
 
 /// A difference that is steeper than any distance may hold a jump, and is taken again the other way.
-FUNCTION Reading read_point(Records function, bool is_deform, float3 p, float step, ulong open, volatile GLOBAL uint* endless) {
+FUNCTION Reading read_point(Records function, bool is_deform, float3 p, float step, ulong open,
+                            volatile GLOBAL uint* endless) {
   float3 value, x, y, z;
   bool backwards = false;
 #pragma unroll 1
@@ -84,12 +85,14 @@ FUNCTION Evidence weigh_samples(__local const float4* samples, float brick_steep
   const float3 middle = samples[own_sample(child, 8)].xyz;
   Evidence evidence = {FAR, -FAR, 0.0f, 0.0f, 0.0f};
   float change = 0.0f;
+  float change_of_sign = 0.0f;
   for (uint corner = 0; corner <= 8; ++corner) {
     const float4 sample = samples[own_sample(child, corner)];
     evidence.least = min(evidence.least, sample.x);
     evidence.greatest = max(evidence.greatest, sample.x);
     evidence.steepness = max(evidence.steepness, sample.w);
     change = max(change, norm(sample.xyz - middle));
+    if ((sample.x < 0.0f) != (middle.x < 0.0f)) change_of_sign = max(change_of_sign, fabs(sample.x - middle.x));
     const float3 u =
         (sample_position(own_sample(child, corner)) - sample_position(own_sample(child, 8))) / (0.5f + SURVEY_MARGIN);
     const float stray = fabs(sample.x - bounds.plane.w - dot(bounds.plane.xyz, u)) - bounds.error;
@@ -99,11 +102,16 @@ FUNCTION Evidence weigh_samples(__local const float4* samples, float brick_steep
   evidence.steepness = STEEPNESS_MARGIN * min(brick_steepness, 1.5f * evidence.steepness);
   const float half_diagonal = 0.87f * side;
   if (change > 1.5f * evidence.steepness * half_diagonal) {
-    evidence.jump = min(change, 0.25f * FAR);
+    evidence.jump =
+        change_of_sign > 1.5f * evidence.steepness * half_diagonal ? JUMP_OF_WALL : min(change, JUMP_OF_WALL);
   } else {
     evidence.steepness = max(evidence.steepness, change / half_diagonal);
   }
   return evidence;
+}
+
+FUNCTION bool looks_like_distance(Evidence evidence, float extent) {
+  return max(evidence.least, -evidence.greatest) < 4.0f * extent * evidence.steepness && evidence.least < FAR;
 }
 
 FUNCTION void make_flat(Slab* slab, float low, float high) {
@@ -136,8 +144,7 @@ FUNCTION bool enclose(Slab* slab, CellBounds bounds, Evidence evidence, float4 c
   const float reach = swing * (evidence.jump > 0.0f ? SAMPLE_REACH_AT_JUMP : SAMPLE_REACH);
   const float unexplained = max(evidence.least - low, is_void ? FAR : bounds.high - evidence.greatest);
   const bool is_loose = unexplained > HIDING_FACTOR * swing + doubt;
-  const bool like_distance =
-      max(evidence.least, -evidence.greatest) < 4.0f * extent * evidence.steepness && evidence.least < FAR;
+  const bool like_distance = looks_like_distance(evidence, extent);
   const bool has_excuse = (doubts & (DOUBT_LATTICE | DOUBT_OPAQUE)) ||
                           (is_loose && !(doubts & DOUBT_BRANCH) && popcount(doubts >> FIRST_CUT_BIT) == 2);
   const bool by_samples = like_distance && (has_excuse || (trusts_samples && is_loose));
@@ -209,7 +216,10 @@ __kernel void survey_cells(Records records, GLOBAL float4* rows, Survey survey, 
   const float3 centre = cube_corner(cube) + 0.5f * side;
   CellBounds bounds = {(float4)(0.0f), 0.0f, 0.0f, 0.0f, DOUBT_OPAQUE, own.open};
   if (round.has_bounds) bounds = all_bounds[group * CHILDREN + child];
-  const Evidence evidence = weigh_samples(samples, as_float(brick_steepness), side, bounds);
+  Evidence evidence = weigh_samples(samples, as_float(brick_steepness), side, bounds);
+  const bool is_level = evidence.steepness == 0.0f || !looks_like_distance(evidence, extent);
+  const bool is_plateau = is_level && (bounds.doubts & (DOUBT_LATTICE | DOUBT_OPAQUE));
+  if (is_plateau) evidence.steepness = max(evidence.steepness, round.plateau_steepness);
   Slab slab = {(float3)(0.0f), 0.0f, 0.0f, evidence.steepness, evidence.jump, open};
   const bool hiding = !round.is_deform && enclose(&slab, bounds, evidence, cube, extent, round.trusts_samples);
 
@@ -240,7 +250,9 @@ __kernel void survey_cells(Records records, GLOBAL float4* rows, Survey survey, 
     note_least(tally->low + axis, dot(centre, axis_vector(axis)) - (0.5f + SURVEY_MARGIN) * side);
     note_greatest(tally->high + axis, dot(centre, axis_vector(axis)) + (0.5f + SURVEY_MARGIN) * side);
   }
-  if (is_top && holds_surface) {
+  if (is_top && holds_surface && is_plateau) atomic_inc(&tally->plateaus);
+  if (is_top && holds_surface && is_plateau && may_be_wall(evidence.jump)) atomic_inc(&tally->flat_walls);
+  if (is_top && holds_surface && !is_level) {
     atomic_inc(&tally->surface);
     atomic_add(&tally->log_steepness, (int)(16.0f * log2(slab.steepness + SLIVER)));
   }

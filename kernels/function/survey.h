@@ -44,7 +44,9 @@ typedef struct {
   /// Of the cells that are not empty: the sum of the binary logarithms of their steepness, in sixteenths.
   int log_steepness;
   uint nodes;
-  uint endless;  // A loop has spent its budget.
+  uint plateaus;    // Cells whose samples are level, and whose bounds are of no use.
+  uint flat_walls;  // Those of them where the sign jumps.
+  uint endless;     // A loop has spent its budget.
 } Tally;
 
 /// The same both ways.
@@ -90,6 +92,8 @@ typedef struct {
   uint trusts_samples;  // The function's bounds are too wide to tell of hidden things.
   uint is_deform;
   uint has_bounds;
+  /// What a plateau is taken to have, where the function is a distance that has been capped. Else it is 0.
+  float plateau_steepness;
 } SurveyRound;
 
 END_PORTABLE
