@@ -735,7 +735,7 @@ function checker(keys) end
 
 ---@class isomarch.pattern.ramp
 ---@field stops (any[])[] Pairs of value and colour, in rising order.
----@field over? "x"|"y"|"z"|"radius"|"trap"|isomarch.Noise The value: an axis, the distance from the origin, a fractal's orbit trap (0 to 1) or a noise. Default: "y".
+---@field over? "x"|"y"|"z"|"radius"|"trap"|isomarch.Noise The value: an axis, the distance from the origin, a trap (a fractal's, from 0 to 1, or a shader's second result) or a noise. Default: "y".
 
 ---Colours along a value: linear between stops and constant beyond them.
 ---@param keys? isomarch.pattern.ramp
