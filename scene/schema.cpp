@@ -145,7 +145,8 @@ std::vector<Type> pattern_types() {
        "Colours along a value: linear between stops and constant beyond them.",
        {required("stops", list(tuple({number(), color()}), 1, 1024), "Pairs of value and colour, in rising order."),
         {"over", either({text({"x", "y", "z", "radius", "trap"}), object(Family::Noise)}), "y",
-         "The value: an axis, the distance from the origin, a trap (a fractal's, from 0 to 1, or a shader's second result) or a noise."}},
+         "The value: an axis, the distance from the origin, a trap (a fractal's, from 0 to 1, or a shader's second "
+         "result) or a noise."}},
        check_ramp},
   };
 }

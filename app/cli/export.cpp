@@ -9,12 +9,11 @@
 namespace isomarch {
 namespace {
 
-void tell_what_loading_needs(const Table& document, const std::filesystem::path& place) {
-  const Table environment = section(document, Family::Environment);
-  const Value* image = environment.find("image");
-  if (image == nullptr) return;
+void tell_what_loading_needs(const std::vector<std::string>& names, const std::filesystem::path& place) {
   try {
-    Resolver(place).resolve(image->text(), {std::make_shared<std::string>("When you load the exported scene")});
+    Resolver resolver(place);
+    for (const std::string& name : names)
+      resolver.resolve(name, {std::make_shared<std::string>("When you load the exported scene")});
   } catch (const SceneError& refusal) {
     fmt::print(stderr, "{}\n", refusal.what());
   }
@@ -31,9 +30,10 @@ int export_command(const Options& options, const std::filesystem::path& output) 
   // A stream's paths lead from the working folder.
   const std::filesystem::path place = is_stream(output) ? "scene.json" : output;
   const Source& source = file.first()->source;
-  const Table document = rebased(*source.document, *source.resolver, place);
+  std::vector<std::string> names;
+  const Table document = rebased(*source.document, *source.resolver, place, &names);
   write_whole_file(output, to_json(document));
-  if (!options.quiet) tell_what_loading_needs(document, place);
+  if (!options.quiet) tell_what_loading_needs(names, place);
   return 0;
 }
 

@@ -109,8 +109,8 @@ FUNCTION float4 probe_function(Records records, Records record, uint kind, uint 
   const float scale = call_result_scale(record[ROW_PARAMETERS]);
   const float3 inner = function_point(record, flags, p);
   const float lever = max3(fabs(p)) + scale * function_lever(record, function, inner);
-  const float size = kind == KIND_SOLID ? max(DIFFERENCE_WIDTH * resolution, 0.5f * LEAST_DIFFERENCE * lever)
-                                        : max(0.5f * resolution, LEAST_FRACTAL_DIFFERENCE * lever);
+  float size = kind == KIND_SOLID ? max(DIFFERENCE_WIDTH * resolution, 0.5f * LEAST_DIFFERENCE * lever)
+                                  : max(0.5f * resolution, LEAST_FRACTAL_DIFFERENCE * lever);
   const float4 box = probe_function_box(record, function, p, inner);
   // Just beyond its leaf, a gate that is shut can only have begun to matter.
   const bool is_costly = kind == KIND_SOLID && SCENE_COSTLY_SOLIDS && !is_wide(record);
@@ -134,6 +134,9 @@ FUNCTION float4 probe_function(Records records, Records record, uint kind, uint 
     const float3 there = function_point(record, flags, outer);
     const float sample = function_value(record, function, kind, outer, there, leaf.slab.open);
     if (i < 0) value = sample;
+    // A ray that grazes a fractal's sheet may stop nearer to it than a resolution.
+    if (i < 0 && kind != KIND_SOLID && value > 0.0f)
+      size = clamp(0.5f * scale * value, LEAST_FRACTAL_DIFFERENCE * lever, size);
     if (i >= 0 && sample > highest.w) highest = with_w(corner, sample);
     gradient += corner * (sample - value) * (i < 4 ? 1.0f : 2.0f);
     sum += sample - value;

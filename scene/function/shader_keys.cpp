@@ -14,7 +14,7 @@ ShaderSource source_of(const Table& table, Resolver& resolver) {
   const std::string& entry = table["entry"].text();
   if (const Value* code = table.find("code"))
     return {code->text(), {std::make_shared<std::string>(to_string(table.place) + ": code"), 1}, entry};
-  const SceneInput file = resolver.resolve(table["file"].text(), table.place);
+  const SceneInput file = resolver.search(table["file"].text(), table.place);
   try {
     return {*resolver.load_text(file), {std::make_shared<std::string>(file.path.string()), 1}, entry};
   } catch (const SceneError& error) {

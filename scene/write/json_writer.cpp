@@ -8,6 +8,9 @@
 #include <fmt/format.h>
 #include <rapidjson/writer.h>
 
+#include <optional>
+#include <unordered_map>
+
 namespace isomarch {
 namespace {
 
@@ -81,6 +84,60 @@ class Writer {
   rapidjson::StringBuffer escaped_;
 };
 
+/// Copies only the tables and lists that lead to the name of a file.
+class Rebaser {
+ public:
+  Rebaser(Resolver& resolver, const std::filesystem::path& output)
+      : resolver_(resolver), output_folder_(folder_of(output)) {}
+
+  std::vector<std::string> names;
+
+  /// Nothing if it stays as it is.
+  std::optional<Value> rebase(const Value& value) {
+    if (value.is_table()) return rebase_table(value.table_ptr());
+    if (!value.is_list() || value.is_triple()) return std::nullopt;
+    List items;
+    for (size_t i = 0; i < value.size(); ++i) {
+      const std::optional<Value> moved = rebase(value.items()[i]);
+      if (moved && items.empty()) items = value.items();
+      if (moved) items[i] = *moved;
+    }
+    return items.empty() ? std::nullopt : std::optional<Value>(std::move(items));
+  }
+
+ private:
+  static std::filesystem::path folder_of(const std::filesystem::path& file) {
+    return std::filesystem::current_path() / file.parent_path();
+  }
+
+  std::optional<Value> rebase_table(const TablePtr& table) {
+    const bool is_shared = table.use_count() > 1;
+    if (is_shared && shared_.contains(table.get())) return shared_[table.get()];
+    TablePtr copy;
+    for (const Member& member : table->members) {
+      const bool names_file = table->type != nullptr && (member.key == "file" || member.key == "image");
+      const std::optional<Value> moved = names_file ? rebase_name(*table, member) : rebase(member.value);
+      if (moved && !copy) copy = std::make_shared<Table>(*table);
+      if (moved) copy->set(member.key, *moved);
+    }
+    std::optional<Value> result = copy ? std::optional<Value>(copy) : std::nullopt;
+    if (is_shared) shared_[table.get()] = result;
+    return result;
+  }
+
+  Value rebase_name(const Table& table, const Member& member) {
+    const std::string& name = member.value.text();
+    if (std::filesystem::path(name).is_absolute()) return names.emplace_back(name);
+    const std::filesystem::path given = resolver_.search(name, table.place).path;
+    const std::filesystem::path way = std::filesystem::relative(folder_of(given), output_folder_);
+    return names.emplace_back((way / given.filename()).lexically_normal().generic_string());
+  }
+
+  Resolver& resolver_;
+  std::filesystem::path output_folder_;
+  std::unordered_map<const Table*, std::optional<Value>> shared_;
+};
+
 }  // namespace
 
 std::string to_json(const Table& document) {
@@ -103,20 +160,13 @@ std::string to_json_line(const Value& value) {
   return std::move(writer.text);
 }
 
-Table rebased(const Table& document, Resolver& resolver, const std::filesystem::path& output) {
-  Table copy = document;
-  const Value* environment = document.find("environment");
-  const Value* image = environment == nullptr ? nullptr : environment->table().find("image");
-  if (image == nullptr || std::filesystem::path(image->text()).is_absolute()) return copy;
-  const auto folder = [](const std::filesystem::path& file) {
-    return std::filesystem::current_path() / file.parent_path();
-  };
-  const std::filesystem::path given = resolver.search(image->text(), environment->table().place).path;
-  const std::filesystem::path way = std::filesystem::relative(folder(given), folder(output));
-  const auto moved = std::make_shared<Table>(environment->table());
-  moved->set("image", (way / given.filename()).lexically_normal().generic_string());
-  copy.set("environment", moved);
-  return copy;
+Table rebased(const Table& document, Resolver& resolver, const std::filesystem::path& output,
+              std::vector<std::string>* names) {
+  Rebaser rebaser(resolver, output);
+  Value moved;
+  with_deep_stack([&] { moved = rebaser.rebase(std::make_shared<Table>(document)).value_or(Value()); });
+  if (names != nullptr) *names = std::move(rebaser.names);
+  return moved.is_null() ? document : moved.table();
 }
 
 }  // namespace isomarch

@@ -15,6 +15,8 @@ std::string to_json(const Table& document);
 std::string to_json_line(const Value& value);
 
 /// A copy of a document, whose paths lead to the files that `resolver` finds when it is saved as `output`.
-Table rebased(const Table& document, Resolver& resolver, const std::filesystem::path& output);
+/// `names` receives those paths.
+Table rebased(const Table& document, Resolver& resolver, const std::filesystem::path& output,
+              std::vector<std::string>* names = nullptr);
 
 }  // namespace isomarch

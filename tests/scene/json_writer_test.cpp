@@ -49,5 +49,18 @@ TEST(JsonWriter, RebasingKeepsTheImageInReach) {
   EXPECT_EQ(image("/sky/a.hdr", "one/a.lua", "a.json"), "/sky/a.hdr");
 }
 
+TEST(JsonWriter, RebasingKeepsShadersInReach) {
+  const TablePtr document = run_script(
+                                "local s = shader { file = 'a.glsl' } return union { s, box {}, s:displace { noise = "
+                                "noise.shader { file = 'b.glsl' } } }")
+                                .document;
+  Resolver resolver("one/a.lua");
+  std::vector<std::string> names;
+  const std::string json = to_json(rebased(*document, resolver, "a.json", &names));
+  std::ranges::sort(names);
+  EXPECT_EQ(names, (std::vector<std::string>{"one/a.glsl", "one/b.glsl"}));
+  EXPECT_EQ(json.find("\"a.glsl"), std::string::npos) << json;
+}
+
 }  // namespace
 }  // namespace isomarch
