@@ -73,7 +73,7 @@ FUNCTION Jet voronoi_jet(Records records, Records rows, Walk* walk, Jet x, Jet y
 }
 
 /// It is kept within the amplitude that the boxes around it allow for. What is no number counts as 0.
-__attribute__((noinline)) float noise_call_value(Records records, float4 call, float3 p) {
+FUNCTION float noise_call_value(Records records, float4 call, float3 p) {
   const float value = call_number(records + call_function(call), p, 0).x;
   return value == value ? clamp(value, -call_amplitude(call), call_amplitude(call)) : 0.0f;
 }

@@ -226,9 +226,7 @@ FUNCTION void close_in(const SolidRay* in, const Bracket* at, Hit* hit) {
   hit->beyond = search.inside_t;
 }
 
-__attribute__((noinline)) float solid_value_at(Records function, float3 p) {
-  return finite_value(call_solid(function, p, ALL_GATES).x);
-}
+FUNCTION float solid_value_at(Records function, float3 p) { return finite_value(call_solid(function, p, ALL_GATES).x); }
 
 /// Shortens `hit` if the ray meets the solid before it.
 FUNCTION bool cross_solid(Records records, uint2 word, const Ray* ray, Hit* hit, uint* side) {

@@ -13,7 +13,7 @@ typedef struct {
   float resolution;
 } Surface;
 
-__attribute__((noinline)) bool is_beyond(Records records, Tape tape, uint side, float3 p) {
+FUNCTION bool is_beyond(Records records, Tape tape, uint side, float3 p) {
   const Segment point = {p, (float3)(0.0f), 0.0f};
   return line_start(bound_field(records, tape, side, point, 0.0f, FAR, 0.0f, ALL_KINDS).line) < 0.0f;
 }

@@ -11,7 +11,8 @@ struct Condition {
   Id truth = no_term;
   bool holds = true;
 
-  auto operator<=>(const Condition&) const = default;
+  bool operator==(const Condition&) const = default;
+  bool operator<(const Condition& other) const { return std::pair(truth, holds) < std::pair(other.truth, other.holds); }
 };
 
 /// A step is needed where any of `gates` is open, or everywhere if there are none; and where all `conditions` hold.
