@@ -75,36 +75,19 @@ cl::Program load_or_compile(const Device& device, const std::string& source, con
 
 }  // namespace
 
-const Programs::Future& Programs::find(const Recipe& recipe, std::launch policy) {
+cl::Program Programs::get(const Recipe& recipe) {
   constexpr size_t most_kept = 24;
   const auto known = std::ranges::find(recent_, recipe, &decltype(recent_)::value_type::first);
   if (known != recent_.end()) {
     recent_.splice(recent_.begin(), recent_, known);
   } else {
-    const auto make = [device = device_, recipe] {
-      std::set<std::string> seen;
-      std::string source;
-      flatten(recipe.prelude, "prelude", seen, source);
-      return load_or_compile(device, source, compiler_options(device.info, recipe));
-    };
-    recent_.emplace_front(recipe, std::async(policy, make));
+    std::set<std::string> seen;
+    std::string source;
+    flatten(recipe.prelude, "prelude", seen, source);
+    recent_.emplace_front(recipe, load_or_compile(device_, source, compiler_options(device_.info, recipe)));
     if (recent_.size() > most_kept) recent_.pop_back();
   }
   return recent_.front().second;
-}
-
-cl::Program Programs::get(const Recipe& recipe) {
-  try {
-    return find(recipe, std::launch::deferred).get();
-  } catch (...) {
-    recent_.pop_front();  // The next try may fare better.
-    throw;
-  }
-}
-
-// A CPU's cores are all the device has, and its driver compiles one program at a time.
-void Programs::expect(const Recipe& recipe) {
-  if (device_.info.gpu) find(recipe, std::launch::async);
 }
 
 std::string include(std::string_view kernel_file) { return fmt::format("#include \"kernels/{}\"\n", kernel_file); }

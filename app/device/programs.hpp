@@ -2,7 +2,6 @@
 
 #include "app/device/device.hpp"
 
-#include <future>
 #include <list>
 
 namespace isomarch {
@@ -24,16 +23,10 @@ class Programs {
   explicit Programs(Device device) : device_(std::move(device)) {}
 
   cl::Program get(const Recipe& recipe);
-  /// Says that `get` will follow, so that a GPU's driver can compile it meanwhile, beside the others.
-  void expect(const Recipe& recipe);
 
  private:
-  using Future = std::shared_future<cl::Program>;
-
-  const Future& find(const Recipe& recipe, std::launch policy);
-
   Device device_;
-  std::list<std::pair<Recipe, Future>> recent_;
+  std::list<std::pair<Recipe, cl::Program>> recent_;
 };
 
 std::string include(std::string_view kernel_file);

@@ -121,7 +121,6 @@ void Cells::load_kernels(const Features& features, Programs& programs) {
 void Cells::build(const Geometry& geometry, Programs& programs) {
   launcher_.begin_build();
   if (!options_.keeps_surveys) surveys_.forget();
-  if (options_.prune && !geometry.tape.grid.empty()) programs.expect(cells_recipe(geometry.features));
   surveys_.upload(geometry, programs, launcher_, records_);
   launcher_.count_time();
   unsigned fixed_words = FIRST_POOL_WORD;

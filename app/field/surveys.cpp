@@ -181,7 +181,6 @@ void Surveys::upload(const Geometry& geometry, Programs& programs, PacedLauncher
     const auto known = std::ranges::find_if(
         earlier, [&](const Made& made) { return made.cells == cells && are_alike(made.function, function); });
     if (known == earlier.end() && !std::exchange(is_ready, true)) {
-      programs.expect(survey_recipe(geometry.features));
       const cl::Program program = programs.get({include("function/bounds.cl") + include("cells/skips.cl"), 72});
       bound_cells_ = cl::Kernel(program, "bound_cells");
       survey_cells_ = cl::Kernel(programs.get(survey_recipe(geometry.features)), "survey_cells");

@@ -38,12 +38,11 @@ void Renderer::set_scene(ScenePtr scene) {
   staged_ = false;
 }
 
-void Renderer::stage(const Camera& camera, Mode mode) {
+void Renderer::stage(const Camera& camera) {
   Viewpoint viewpoint{camera, device_.info.has_doubles()};
   const Geometry& geometry = scene_->geometry;
   if (!serves(geometry.viewpoint, camera) || (geometry.uses_doubles && !viewpoint.doubles)) encode_for(viewpoint);
   if (staged_) return;
-  tracer_for(mode).expect(*scene_, mode, programs_);
   cells_.build(scene_->geometry, programs_);
   // Each round finds the surface to a few rounding errors of its distance from the last anchor.
   constexpr int most_rounds = 4;
@@ -99,7 +98,7 @@ void Renderer::upload_shot() {
 }
 
 void Renderer::begin(const Shot& shot) {
-  stage(shot.camera, shot.settings.mode);
+  stage(shot.camera);
   if (shot != shot_) pacer_.reset();
   shot_ = shot;
   warn(environment_warning(*scene_, shot, device_.info));
@@ -112,7 +111,7 @@ void Renderer::begin(const Shot& shot) {
 }
 
 void Renderer::keep_sampling(const Camera& camera) {
-  stage(camera, shot_.settings.mode);
+  stage(camera);
   if (camera != shot_.camera) pacer_.reset();
   shot_.camera = camera;
   Tracer& tracer = tracer_for(shot_.settings.mode);
@@ -218,7 +217,7 @@ void Renderer::restore_film(std::span<const std::byte> sums, Progress progress) 
 }
 
 std::optional<Picked> Renderer::pick(const Shot& shot, const Vec2& pixel) {
-  if (!staged_) stage(shot.camera, shot.settings.mode);
+  if (!staged_) stage(shot.camera);
   return trace_pixel(shot, pixel);
 }
 

@@ -77,7 +77,7 @@ class Renderer {
  private:
   Tracer& tracer_for(Mode mode) const { return mode == Mode::Path ? *path_tracer_ : *preview_tracer_; }
   /// Puts the scene on the device, encoded anew if the camera has left what its anchor serves.
-  void stage(const Camera& camera, Mode mode);
+  void stage(const Camera& camera);
   void encode_for(const Viewpoint& viewpoint);
   /// A long lens may aim at a point far behind the part of a fractal that it shows, and only rays can tell where that
   /// is. Nothing if the anchor is near enough.

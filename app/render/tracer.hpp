@@ -28,7 +28,6 @@ class Tracer {
   Tracer& operator=(const Tracer&) = delete;
   virtual ~Tracer() = default;
 
-  void expect(const Scene& scene, Mode mode, Programs& programs) const { programs.expect(recipe(scene, mode)); }
   /// Returns whether this needs other kernels than the last.
   bool load(const Scene& scene, Mode mode, Programs& programs);
   virtual void bind(const Stage& stage, const Shot& shot) = 0;
