@@ -38,8 +38,7 @@ Routine compile(const Function& given, Role role, unsigned noise_rows) {
   function = fuse_products(function);
   const bool wants_gates = role == Role::Solid && routine.size >= least_size_for_gates;
   if (wants_gates)
-    function = copy_trivial_terms(group_extrema(
-        function, std::max(routine.size / most_groups, least_gated_cost)));
+    function = copy_trivial_terms(group_extrema(function, std::max(routine.size / most_groups, least_gated_cost)));
   const Gates gates = choose_gates(function, wants_gates);
   routine.plain = write_opencl(function, gates, Arithmetic::Plain);
   if (role <= Role::Trap) routine.wide = write_opencl(function, gates, Arithmetic::Wide);
